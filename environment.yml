@@ -1,0 +1,30 @@
+# The same packages as pyproject.toml, from conda-forge. A test keeps the two in step.
+name: kmeans
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - contourpy>=1.2
+  - ipython>=7.34
+  - ipywidgets>=7.7
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.10
+  - nbclient>=0.10
+  - nbformat>=5.10
+  - numpy>=2.0
+  - pandas>=2.2
+  - pillow>=10.4
+  # For the tests and checks
+  - hypothesis>=6.100
+  - mypy>=1.15
+  - nbval>=0.11
+  - pytest>=8
+  - pyyaml>=6
+  - ruff>=0.12
+  - scikit-learn>=1.6
+  - pip
+  - pip:
+      - import-linter>=2.1
+      - playwright>=1.50
+      - --editable .

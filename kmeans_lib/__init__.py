@@ -1,0 +1,60 @@
+"""K-Means untuk belajar dan mengajar: hitung, jelaskan, dan geser.
+
+>>> import kmeans_lib as km
+>>> run = km.kmeans(km.load("nilai_mahasiswa"), 2, init=[[60, 50], [80, 70]])
+>>> run
+<K-Means: 7 data, K = 2, 2 iterasi, konvergen, SSE ≈ 1108,33>
+
+Di notebook, `km.explain(run)` menuliskan perhitungan manualnya dan `km.widgets.stepper(run)`
+memperagakannya langkah demi langkah.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from kmeans_lib.core.errors import InputError
+from kmeans_lib.core.kmeans import kmeans
+from kmeans_lib.core.quality import davies_bouldin, silhouette
+from kmeans_lib.core.run import Run
+from kmeans_lib.core.step import Step
+
+if TYPE_CHECKING:
+    from kmeans_lib import widgets
+    from kmeans_lib.data.bundled import load
+    from kmeans_lib.plots.plot import plot
+    from kmeans_lib.report.show import show
+    from kmeans_lib.report.solution import explain
+
+__all__ = [
+    "InputError",
+    "Run",
+    "Step",
+    "davies_bouldin",
+    "explain",
+    "kmeans",
+    "load",
+    "plot",
+    "show",
+    "silhouette",
+    "widgets",
+]
+
+# Imported on first use, so that `import kmeans_lib` costs little more than NumPy does.
+_LAZY_FUNCTIONS = {
+    "explain": "report.solution",
+    "load": "data.bundled",
+    "plot": "plots.plot",
+    "show": "report.show",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "widgets":
+        return import_module(f"{__name__}.{name}")
+    if name in _LAZY_FUNCTIONS:
+        return getattr(import_module(f"{__name__}.{_LAZY_FUNCTIONS[name]}"), name)
+    raise AttributeError(f"kmeans_lib tidak memiliki {name!r}. Yang ada: {', '.join(__all__)}.")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The algorithm and its measures. Nothing here displays, reads or writes anything."""

@@ -1,0 +1,76 @@
+"""The second half of a step: every centroid moves to the centre of its members."""
+
+import numpy as np
+
+from kmeans_lib.core.arrays import Floats, Indices, frozen
+from kmeans_lib.core.dataset import Dataset
+from kmeans_lib.core.metrics import Metric
+from kmeans_lib.core.objective import squared_errors
+from kmeans_lib.core.rounding import first_least, round_half_away
+from kmeans_lib.core.rules import Rules
+
+CENTERS = ("mean", "median", "medoid")
+EMPTY_POLICIES = ("keep", "farthest")
+
+# Each empty cluster, with the row that its centroid moved to, or None if it stayed.
+Empties = dict[int, int | None]
+
+
+def update(
+    data: Dataset, labels: Indices, centroids: Floats, rules: Rules
+) -> tuple[Floats, Empties]:
+    """The new centroids, and what became of the clusters that got no member."""
+    new = as_written(centers(data, labels, len(centroids), rules), data, rules)
+    empties: Empties = dict.fromkeys(np.flatnonzero(np.isnan(new[:, 0])).tolist())
+    for cluster in empties:
+        if rules.empty == "keep":
+            new[cluster] = centroids[cluster]
+        else:
+            nearest = np.sqrt(squared_errors(data, labels, centroids, rules.metric))
+            empties[cluster] = row = _farthest_free_row(data, nearest, new, rules.metric)
+            new[cluster] = as_written(data.points[row], data, rules)
+    return frozen(new), empties
+
+
+def centers(data: Dataset, labels: Indices, k: int, rules: Rules) -> Floats:
+    """The centre of each cluster, unrounded; NaN for a cluster without members."""
+    if rules.center == "mean":
+        return means(data.points, labels, k)
+    found = np.full((k, data.points.shape[1]), np.nan)
+    for cluster in np.unique(labels):
+        members = data.points[labels == cluster]
+        if rules.center == "median":
+            found[cluster] = np.median(members, axis=0)
+        else:
+            found[cluster] = members[medoid(rules.metric.totals(members), data.slack)]
+    return found
+
+
+def means(points: Floats, labels: Indices, k: int) -> Floats:
+    sizes = np.bincount(labels, minlength=k)
+    sums = np.column_stack([np.bincount(labels, column, minlength=k) for column in points.T])
+    return sums / np.where(sizes > 0, sizes, np.nan)[:, None]
+
+
+def medoid(totals: Floats, slack: float) -> int:
+    """Which member has the least total distance to the others? The first one on a tie."""
+    return int(first_least(totals, slack * len(totals)))
+
+
+def as_written(centroids: Floats, data: Dataset, rules: Rules) -> Floats:
+    """Centroids as they are carried forward: rounded, if the run rounds them."""
+    if rules.round_centroids is None:
+        return centroids
+    return round_half_away(centroids, rules.round_centroids, data.slack)
+
+
+def _farthest_free_row(data: Dataset, nearest: Floats, placed: Floats, metric: Metric) -> int:
+    """The row farthest from the centroid that it just joined.
+
+    A point under one of the new centroids is passed over: moving there would put two centroids
+    on one spot, and one of them would be empty again.
+    """
+    placed = placed[~np.isnan(placed[:, 0])]
+    free = np.logical_and.reduce([metric.between(data.points, c) > data.slack for c in placed])
+    reach = np.where(free, nearest, -1.0)
+    return int(first_least(reach.max() - reach, data.slack))

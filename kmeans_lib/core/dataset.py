@@ -1,0 +1,85 @@
+"""The data of a run: N points of d attributes, with the names of both."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from kmeans_lib.core.arrays import Floats, Indices
+from kmeans_lib.core.errors import InputError, quote
+from kmeans_lib.core.rounding import RELATIVE_ERROR
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Data yang dikelompokkan: `points` berukuran N×d, beserta nama baris dan kolomnya."""
+
+    points: Floats
+    row_labels: Sequence[object] | None = None
+    column_labels: tuple[str, ...] | None = None
+    descriptions: Mapping[str, str] = field(default_factory=dict)  # for axes: meaning and unit
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def slack(self) -> float:
+        """Batas galat pembulatan: dua jarak yang selisihnya sekecil ini dianggap sama."""
+        return RELATIVE_ERROR * float(max(self.points.max(), -self.points.min()))
+
+    @cached_property
+    def features(self) -> tuple[str, ...]:
+        """Nama setiap atribut."""
+        count = self.points.shape[1]
+        invented = ("Nilai",) if count == 1 else tuple(f"Atribut {j + 1}" for j in range(count))
+        return self.column_labels or invented
+
+    @property
+    def heading(self) -> str:
+        """Judul kolom yang memuat nama baris."""
+        levels = getattr(self.row_labels, "names", [None])
+        return label_text(tuple(level for level in levels if level is not None)) or "Data"
+
+    def name(self, row: int) -> str:
+        """Nama sebuah baris. Nama yang kembar diberi nomor barisnya."""
+        return f"Data {row + 1}" if self.row_labels is None else self._names[row]
+
+    def find(self, point: object) -> int:
+        """Posisi baris yang ditunjuk dengan namanya, atau dengan indeks seperti pada list."""
+        rows = range(len(self))
+        if isinstance(point, int | np.integer) and -len(rows) <= point < len(rows):
+            return rows[point]
+        for row in rows:
+            if self.name(row) == point:
+                return row
+        raise InputError(
+            f"Data {quote(point)} tidak ditemukan. Tulis nama barisnya, misalnya "
+            f'"{self.name(0)}", atau indeksnya, dari 0 sampai {len(rows) - 1}.'
+        )
+
+    @cached_property
+    def _names(self) -> list[str]:
+        assert self.row_labels is not None
+        names = [label_text(label) for label in self.row_labels]
+        uses = Counter(names)
+        return [
+            name if uses[name] == 1 else f"{name} (baris {row})"
+            for row, name in enumerate(names, start=1)
+        ]
+
+
+def label_text(label: object) -> str:
+    """A row or column label as text; the levels of a MultiIndex are joined."""
+    return " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+
+
+def distinct_rows(points: Floats, rows: Indices, wanted: int) -> Indices:
+    """The first `wanted` of `rows` that hold different points; fewer if there are no more."""
+    looked_at = 2 * wanted
+    while True:
+        _, firsts = np.unique(points[rows[:looked_at]], axis=0, return_index=True)
+        if len(firsts) >= wanted or looked_at >= len(rows):
+            return rows[np.sort(firsts)[:wanted]]
+        looked_at *= 8

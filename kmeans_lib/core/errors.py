@@ -1,0 +1,51 @@
+"""The one error for bad input, and the checks of single arguments that raise it."""
+
+import math
+import reprlib
+from collections.abc import Iterable
+from numbers import Integral, Real
+
+import numpy as np
+
+
+class InputError(ValueError):
+    """Masukan tidak dapat dipakai. Pesannya menyebutkan letak masalah dan cara memperbaikinya."""
+
+
+def quote(value: object) -> str:
+    """The offending value as the user typed it, kept short."""
+    return reprlib.repr(value.item() if isinstance(value, np.generic) else value)
+
+
+def one_of(name: str, value: object, choices: Iterable[str]) -> str:
+    if isinstance(value, str) and value.strip().lower() in choices:
+        return value.strip().lower()
+    listed = ", ".join(f'"{choice}"' for choice in choices)
+    raise InputError(f"{name}={quote(value)} tidak dikenal. Pilih salah satu: {listed}.")
+
+
+def one_or_many(value: object) -> list[object]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def whole_number(name: str, value: object, least: int, most: float = math.inf) -> int:
+    if isinstance(value, Real) and not isinstance(value, bool):
+        number = int(value) if isinstance(value, Integral) else float(value)
+        if number % 1 == 0 and least <= number <= most:
+            return int(number)
+    wanted = f"paling kecil {least}" if most == math.inf else f"dari {least} sampai {most}"
+    raise InputError(f"{name}={quote(value)} tidak dapat dipakai. Isi bilangan bulat, {wanted}.")
+
+
+def real_number(name: str, value: object, least: int, meaning: str) -> float:
+    if isinstance(value, Real) and not isinstance(value, bool) and float(value) >= least:
+        return float(value)
+    raise InputError(
+        f"{name}={quote(value)} tidak dapat dipakai. Isi {meaning} dengan angka, "
+        f"paling kecil {least}."
+    )
+
+
+def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
+    for name in given:
+        raise InputError(f"Argumen {name}= tidak dikenal. Yang tersedia: {', '.join(known)}.")

@@ -1,0 +1,166 @@
+"""From what a user passes as data to a checked `Dataset`, or to an error that names the cell."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kmeans_lib.core.arrays import Floats, frozen
+from kmeans_lib.core.dataset import Dataset, label_text
+from kmeans_lib.core.errors import InputError, quote
+
+# Within these limits no square, and no sum of squares, overflows or vanishes.
+LARGEST = 1e100
+SMALLEST = 1e-100
+
+
+def as_dataset(data: object, what: str = "Data") -> Dataset:
+    """A private, read-only copy of a DataFrame, Series, array or nested list."""
+    cells = _cells(data, what)
+    rows, columns = _labels(data)
+    if cells.dtype.kind not in "biuf":
+        cells = _as_numbers(cells, what, rows, columns)
+    # Column-major, because distances are computed one attribute at a time.
+    points = np.array(cells, dtype=np.float64, order="F")
+    largest = max(points.max(), -points.min())
+    if not largest <= LARGEST:
+        row, column = np.argwhere(~(np.abs(points) <= LARGEST))[0]
+        raise InputError(f"{_place(what, row, column, rows, columns)} {_fault(cells[row, column])}")
+    if 0 < largest < SMALLEST:
+        raise InputError(
+            f"{what} terlalu kecil untuk dihitung: semua nilainya di bawah {SMALLEST:g}. "
+            "Pakai satuan yang lebih kecil."
+        )
+    descriptions = getattr(data, "attrs", {}).get("descriptions", {})
+    return Dataset(frozen(points), rows, columns, dict(descriptions))
+
+
+def as_points_like(given: Any, data: Dataset, what: str) -> Floats:
+    """More points with the attributes of `data`. Named columns are matched by name."""
+    width = len(data.features)
+    other = as_dataset(given, what)
+    points, names = other.points, other.column_labels
+    if width > 1 and np.ndim(given) == 1 and len(points) == width:
+        points = points.T  # one point on its own, such as [70, 80] or data.loc["Udin"]
+        names = None if other.row_labels is None else tuple(map(label_text, other.row_labels))
+    if points.shape[1] != width:
+        raise InputError(
+            f"{what} berisi {points.shape[1]} angka per baris, padahal data memiliki {width} "
+            f"atribut. Tulis tepat {width} angka di setiap baris, misalnya "
+            f"{quote(data.points[:2].tolist())}. Angka desimal di Python memakai titik."
+        )
+    if names is None or data.column_labels in (None, names) or np.ndim(given) == width == 1:
+        return points
+    if sorted(names) != sorted(data.features) or len(set(names)) < width:
+        raise InputError(
+            f"{what} memiliki kolom {', '.join(names)}, padahal atribut data adalah "
+            f"{', '.join(data.features)}. Samakan nama kolomnya."
+        )
+    return frozen(points[:, [names.index(feature) for feature in data.features]])
+
+
+def is_missing(value: object) -> bool:
+    """Is this None, or the mark of a missing value in NumPy or pandas?"""
+    return not isinstance(value, str) and str(value).lower() in ("none", "nan", "<na>", "nat")
+
+
+def _cells(data: Any, what: str) -> NDArray[Any]:
+    """The data as a non-empty 2-D array, its cells still unchecked."""
+    if isinstance(data, np.ma.MaskedArray):
+        cells = np.where(np.ma.getmaskarray(data), np.nan, data.data)
+    elif hasattr(data, "__array__"):
+        cells = np.asarray(data)
+    elif _is_row(data):
+        cells = _from_rows(data, what)
+    else:
+        cells = np.empty(())
+    if cells.ndim == 0:
+        raise InputError(
+            f"{what} harus berupa DataFrame, array, atau list angka, bukan {quote(data)}. "
+            "Tulis misalnya [2, 3, 4] atau [[70, 80], [60, 50]]."
+        )
+    if cells.ndim > 2:
+        raise InputError(
+            f"{what} berdimensi {cells.ndim} (ukuran {cells.shape}). Susun menjadi tabel: "
+            "satu baris untuk setiap objek dan satu kolom untuk setiap atribut."
+        )
+    if cells.size == 0:
+        lacking = "baris" if len(cells) == 0 else "kolom"
+        raise InputError(f"{what} tidak memiliki {lacking}. Isi paling sedikit satu {lacking}.")
+    return cells.reshape(len(cells), -1)
+
+
+def _is_row(value: object) -> bool:
+    if isinstance(value, Sequence):
+        return not isinstance(value, str | bytes)
+    return getattr(value, "ndim", 0) > 0
+
+
+def _from_rows(rows: Sequence[Any], what: str) -> NDArray[Any]:
+    try:
+        cells = np.array(rows)
+    except ValueError:
+        widths = [len(row) if _is_row(row) else 1 for row in rows]
+        usual = max(dict.fromkeys(widths), key=widths.count)
+        for row, width in enumerate(widths):
+            if width != usual:
+                raise InputError(
+                    f"{what} baris ke-{row + 1} berisi {width} nilai, sedangkan baris "
+                    f"ke-{widths.index(usual) + 1} berisi {usual}. Samakan panjang semua baris. "
+                    "Angka desimal di Python memakai titik: 7.5, bukan 7,5."
+                ) from None
+        return np.array(rows, dtype=object)
+    # NumPy turns every number into text beside one text cell, which would hide the culprit.
+    return cells if cells.dtype.kind in "biuf" else np.array(rows, dtype=object)
+
+
+def _labels(data: Any) -> tuple[Sequence[object] | None, tuple[str, ...] | None]:
+    """The row and column labels of a pandas object, unless they only count from 0."""
+    if not hasattr(data, "iloc"):
+        return None, None
+    rows = None if _only_counts(data.index) else data.index
+    if data.ndim == 1:
+        return rows, None if data.name is None else (label_text(data.name),)
+    return rows, None if _only_counts(data.columns) else tuple(map(label_text, data.columns))
+
+
+def _only_counts(index: Any) -> bool:
+    counts = index.dtype.kind == "i" and np.array_equal(index, np.arange(len(index)))
+    return bool(counts and index.name is None)
+
+
+def _as_numbers(
+    cells: NDArray[Any], what: str, rows: Sequence[object] | None, columns: Sequence[str] | None
+) -> NDArray[Any]:
+    for (row, column), value in np.ndenumerate(cells):
+        is_number = isinstance(value, Real | Decimal | np.bool_) and cells.dtype.kind != "m"
+        if not is_number or (isinstance(value, int) and abs(value) > LARGEST):
+            raise InputError(f"{_place(what, row, column, rows, columns)} {_fault(value)}")
+    return cells
+
+
+def _place(
+    what: str, row: int, column: int, rows: Sequence[object] | None, columns: Sequence[str] | None
+) -> str:
+    name = "" if rows is None else f" ({label_text(rows[row])})"
+    heading = f"ke-{column + 1}" if columns is None else f'"{columns[column]}"'
+    return f"{what} baris ke-{row + 1}{name}, kolom {heading},"
+
+
+def _fault(value: Any) -> str:
+    """What is wrong with a cell, and the remedy."""
+    if isinstance(value, str):
+        return (
+            f"berisi teks {quote(value)}. Tulis angka tanpa tanda kutip dan dengan titik desimal. "
+            "Jika kolom itu berisi nama, jadikan indeks dengan data.set_index(...)."
+        )
+    if is_missing(value):
+        return "kosong (NaN). Isi nilainya atau buang baris itu lebih dulu."
+    if not isinstance(value, Real | Decimal) or isinstance(value, np.timedelta64):
+        return f"berisi {quote(value)}, yang bukan angka. Ganti dengan angka atau buang kolom itu."
+    if abs(value) == np.inf:
+        return "bernilai tak hingga (inf). Periksa pembagian dengan nol, lalu ganti nilainya."
+    return f"berisi {quote(value)}, melebihi batas {LARGEST:g}. Pakai satuan yang lebih besar."

@@ -1,0 +1,171 @@
+"""`kmeans`: check the arguments, run the loop from each start, keep the best run."""
+
+import inspect
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from kmeans_lib.core.arrays import Indices
+from kmeans_lib.core.centers import CENTERS, EMPTY_POLICIES
+from kmeans_lib.core.dataset import Dataset, distinct_rows
+from kmeans_lib.core.errors import (
+    InputError,
+    one_of,
+    quote,
+    real_number,
+    refuse_unknown,
+    whole_number,
+)
+from kmeans_lib.core.inputs import as_dataset, as_points_like
+from kmeans_lib.core.loop import lloyd
+from kmeans_lib.core.metrics import as_metric
+from kmeans_lib.core.objective import OBJECTIVES
+from kmeans_lib.core.rounding import MOST_DECIMALS
+from kmeans_lib.core.rules import Rules
+from kmeans_lib.core.run import Run
+from kmeans_lib.core.starts import RANDOM_STARTS, Start, draw_start, from_labels
+from kmeans_lib.core.stopping import RULES_WITH_TOL, STOP_RULES
+
+RESTARTS = 10
+
+
+def kmeans(
+    data: object,
+    k: int,
+    *,
+    init: object = None,
+    init_labels: object = None,
+    metric: str = "euclidean",
+    p: float | None = None,
+    center: str = "mean",
+    stop: str = "membership",
+    tol: float = 0,
+    objective: str = "squared",
+    round_centroids: int | None = None,
+    empty: str = "keep",
+    n_init: int | None = None,
+    seed: int = 0,
+    max_iter: int = 300,
+    **unknown: object,
+) -> Run:
+    """Kelompokkan `data` menjadi `k` klaster dan rekam setiap iterasinya.
+
+    Data tidak pernah diubah, diskalakan, dibuang, atau diisi. Bila jaraknya sama (seri), data
+    masuk ke klaster bernomor terkecil. Masukan yang keliru memunculkan `InputError`.
+
+    data: DataFrame, array, atau list berukuran N×d. List datar berarti satu atribut.
+    init: "k-means++" (bawaan), "random" (K baris berbeda), "partition" (alokasi acak), atau
+        K centroid awal.
+    init_labels: alokasi awal sebagai pengganti `init`; N nomor klaster, dihitung dari 0.
+    metric, p: "euclidean", "manhattan", "chebyshev", atau "minkowski" dengan p = λ ≥ 1.
+    center: "mean" (rata-rata), "median", atau "medoid" (anggota dengan Σ D terkecil).
+    stop, tol: berhenti bila tidak ada data yang pindah ("membership"), pergeseran centroid
+        terbesar ≤ tol ("centroid"), perubahan fungsi objektif ≤ tol ("objective"), atau
+        BCV/WCV tidak naik lagi ("ratio").
+    objective: "squared" (Σ D²) atau "distance" (Σ D).
+    round_centroids: bulatkan setiap centroid baru ke sekian desimal, seperti di kertas.
+    empty: centroid klaster kosong tetap ("keep") atau pindah ke data terjauh ("farthest").
+    n_init, seed: banyak percobaan acak (bawaan 10) dan benihnya. Yang diambil adalah percobaan
+        dengan fungsi objektif akhir terkecil.
+    max_iter: batas banyak iterasi.
+
+    >>> run = kmeans([2, 3, 4, 10, 11, 12, 20, 25, 30], 2, init=[2, 4])
+    >>> run.centroids.tolist(), run.n_iter, run.sse
+    ([[7.0], [25.0]], 5, 150.0)
+    """
+    refuse_unknown(unknown, ARGUMENTS)
+    dataset = as_dataset(data)
+    k = checked_k(k, dataset)
+    if round_centroids is not None:
+        round_centroids = whole_number("round_centroids", round_centroids, 0, MOST_DECIMALS)
+    rules = Rules(
+        metric=as_metric(metric, p),
+        center=one_of("center", center, CENTERS),
+        stop=one_of("stop", stop, STOP_RULES),
+        tol=real_number("tol", tol, 0, "nilai ambang"),
+        objective=one_of("objective", objective, OBJECTIVES),
+        round_centroids=round_centroids,
+        empty=one_of("empty", empty, EMPTY_POLICIES),
+        max_iter=whole_number("max_iter", max_iter, 1),
+    )
+    if rules.tol and rules.stop not in RULES_WITH_TOL:
+        raise InputError(
+            f'tol={quote(tol)} tidak berpengaruh pada stop="{rules.stop}". '
+            'Hapus tol, atau pakai stop="centroid" atau stop="objective".'
+        )
+    seed = whole_number("seed", seed, 0)
+    n_init = None if n_init is None else whole_number("n_init", n_init, 1)
+
+    if init_labels is None and (init is None or isinstance(init, str)):
+        method = RANDOM_STARTS[0] if init is None else one_of("init", init, RANDOM_STARTS)
+        rng, n_init = np.random.default_rng(seed), n_init or RESTARTS
+        starts = (draw_start(method, dataset, k, rules, rng) for _ in range(n_init))
+        best = _best(lloyd(dataset, start, rules) for start in starts)
+        return replace(best, n_init=n_init, seed=seed)
+
+    if seed != 0 or n_init not in (None, 1):
+        name, value = ("seed", seed) if seed else ("n_init", n_init)
+        raise InputError(
+            f"{name}={value} tidak berpengaruh, karena awal perhitungan sudah Anda tentukan dan "
+            f"tidak ada yang diacak. Hapus {name}."
+        )
+    return lloyd(dataset, _given_start(init, init_labels, dataset, k, rules), rules)
+
+
+ARGUMENTS = tuple(inspect.signature(kmeans).parameters)[:-1]
+
+
+def _best(runs: Iterator[Run]) -> Run:
+    """The run with the lowest final objective, the earliest on a tie."""
+    best = next(runs)
+    for run in runs:
+        if run.objective < best.objective - best.totals.slack(best.rules.objective):
+            best = run
+    return best
+
+
+def checked_k(k: object, data: Dataset) -> int:
+    k = whole_number("k", k, 1)
+    distinct = len(distinct_rows(data.points, np.arange(len(data)), min(k, len(data))))
+    if k > distinct:
+        raise InputError(
+            f"k={k} terlalu besar: dari {len(data)} baris data hanya ada {distinct} titik yang "
+            f"berbeda. Pilih k paling besar {distinct}."
+        )
+    return k
+
+
+def _given_start(init: object, init_labels: object, data: Dataset, k: int, rules: Rules) -> Start:
+    if init_labels is not None:
+        if init is not None:
+            raise InputError("init dan init_labels tidak dapat dipakai bersama. Hapus salah satu.")
+        return from_labels(data, _checked_allocation(init_labels, len(data), k), rules)
+    centroids = as_points_like(init, data, "Centroid awal (init)")
+    if len(centroids) != k:
+        raise InputError(
+            f"init berisi {len(centroids)} centroid, padahal k={k}. "
+            f"Tulis tepat {k} centroid awal, atau ubah k."
+        )
+    return Start(centroids)
+
+
+def _checked_allocation(init_labels: object, n: int, k: int) -> Indices:
+    given = as_dataset(init_labels, "Alokasi awal (init_labels)").points
+    if given.shape != (n, 1):
+        raise InputError(
+            f"init_labels berisi {given.size} nilai, padahal data memiliki {n} baris. "
+            "Tulis satu list datar, dengan satu nomor klaster untuk setiap baris."
+        )
+    for row in np.flatnonzero(~np.isin(given, np.arange(k))):
+        raise InputError(
+            f"init_labels baris ke-{row + 1} berisi {given[row, 0]:g}. Pakai bilangan bulat dari "
+            f"0 sampai {k - 1}: C1 ditulis 0, C2 ditulis 1, dan seterusnya."
+        )
+    labels = given[:, 0].astype(np.intp)
+    for cluster in np.flatnonzero(np.bincount(labels, minlength=k) == 0):
+        raise InputError(
+            f"init_labels tidak memuat nomor {cluster}, sehingga C{cluster + 1} kosong dan tidak "
+            "memiliki centroid. Beri setiap klaster paling sedikit satu anggota."
+        )
+    return labels

@@ -1,0 +1,74 @@
+"""Distances. Every metric is Minkowski's, for some λ."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeans_lib.core.arrays import Floats
+from kmeans_lib.core.errors import InputError, one_of, quote, real_number
+
+LAMBDAS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
+BLOCK_CELLS = 2**17  # coordinate gaps held at once: one megabyte, which stays in the CPU's cache
+
+
+@dataclass(frozen=True)
+class Metric:
+    """Ukuran jarak: namanya dan parameter Minkowski λ yang setara (`p`)."""
+
+    name: str
+    p: float
+
+    def length(self, gaps: Floats) -> Floats:
+        """Panjang vektor selisih; atributnya tersusun pada sumbu pertama."""
+        if self.p == 2:
+            return np.sqrt((gaps**2).sum(axis=0))
+        if self.p == 1:
+            return np.abs(gaps).sum(axis=0)
+        largest = np.abs(gaps).max(axis=0)
+        if self.p == math.inf:
+            return largest
+        # Powers of gaps relative to the largest one cannot overflow, however large λ is.
+        shares = np.abs(gaps) / np.where(largest > 0, largest, 1)
+        return largest * (shares**self.p).sum(axis=0) ** (1 / self.p)
+
+    def distances(self, points: Floats, centroids: Floats) -> Floats:
+        """Tabel N×K: jarak setiap titik ke setiap centroid."""
+        table = np.empty((len(centroids), len(points)))
+        for rows in blocks(len(points), centroids.size):
+            gaps = np.subtract(points[rows].T[:, None, :], centroids.T[:, :, None], order="C")
+            table[:, rows] = self.length(gaps)
+        return table.T
+
+    def between(self, points: Floats, partners: Floats) -> Floats:
+        """Jarak setiap titik ke pasangannya pada baris yang sama."""
+        return self.length((points - partners).T)
+
+    def totals(self, points: Floats) -> Floats:
+        """Untuk setiap titik, jumlah jaraknya ke semua titik lain."""
+        parts = blocks(len(points), points.size)
+        return np.concatenate([self.distances(points, points[rows]).sum(axis=0) for rows in parts])
+
+
+EUCLIDEAN = Metric("euclidean", 2.0)
+
+
+def blocks(rows: int, cells_per_row: int) -> Iterator[slice]:
+    """Slices of the rows, small enough that a table for one slice takes little memory."""
+    size = max(1, BLOCK_CELLS // cells_per_row)
+    return (slice(first, first + size) for first in range(0, rows, size))
+
+
+def as_metric(name: object, p: object = None) -> Metric:
+    name = one_of("metric", name, [*LAMBDAS, "minkowski"])
+    if name in LAMBDAS:
+        if p is not None:
+            raise InputError(
+                f'p={quote(p)} tidak berpengaruh pada metric="{name}". '
+                'Hapus p, atau pakai metric="minkowski".'
+            )
+        return Metric(name, LAMBDAS[name])
+    if p is None:
+        raise InputError('metric="minkowski" memerlukan nilai λ. Tambahkan misalnya p=3.')
+    return Metric(name, real_number("p", p, 1, "λ Minkowski"))

@@ -1,0 +1,133 @@
+"""Numbers as an Indonesian reader writes them: 7,45 and (65; 57,5) and C1."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+
+from kmeans_lib.core.dataset import Dataset
+from kmeans_lib.core.rounding import nudge, round_half_away
+
+TRUSTED_DIGITS = 15  # a float's digits beyond these are noise
+SIGNIFICANT_DIGITS = 4
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Number:
+    """A number's text, and whether that text is all of it."""
+
+    text: str
+    exact: bool = True
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How the numbers of one calculation are written.
+
+    Results get `decimals` places. Coordinates get two more, so that a reader who types the
+    substituted numbers into a calculator arrives at the printed result.
+    """
+
+    decimals: int = 2
+    slack: float = 0.0
+
+    @classmethod
+    def for_data(cls, data: Dataset) -> Self:
+        """Two decimals, or more for data as closely spaced as normalised values."""
+        spread = float(np.ptp(data.points, axis=0).max())
+        decimals = max(4, _places(spread, SIGNIFICANT_DIGITS)) if 0 < spread < 1.5 else 2
+        return cls(decimals, data.slack)
+
+    def fixed(self, value: float) -> Number:
+        """With all its decimals, as in a table: 20,00."""
+        return self._write(value, self.decimals, trim=False)
+
+    def result(self, value: float) -> Number:
+        """Whole if it is short (57,5), else rounded (7,45), but never down to a false 0."""
+        whole = self._write(value, self.decimals + 2, trim=True)
+        if whole.exact:
+            return whole
+        return self._write(value, max(self.decimals, _places(value, 2)), trim=False)
+
+    def working(self, value: float) -> Number:
+        """Like `result`, with enough digits to go on calculating: 44,44 and 0,01768."""
+        places = max(self.decimals, _places(value, SIGNIFICANT_DIGITS))
+        whole = self._write(value, max(places, 2 * self.decimals), trim=True)
+        return whole if whole.exact else self._write(value, places, trim=False)
+
+    def coordinate(self, value: float) -> Number:
+        """A data value or a centroid's coordinate: 57,5 and 76,6667."""
+        whole = self._write(value, self.decimals + 4, trim=True)
+        if whole.exact:
+            return whole
+        return self._write(value, max(self.decimals + 2, _places(value, 2)), trim=False)
+
+    def point(self, coordinates: Iterable[float]) -> Number:
+        """(65; 57,5), or a bare number for one attribute."""
+        parts = [self.coordinate(value) for value in coordinates]
+        text = "; ".join(part.text for part in parts)
+        return Number(text if len(parts) == 1 else f"({text})", all(p.exact for p in parts))
+
+    def equals(self, value: float) -> str:
+        """The result after its sign: "= 57,5" or "≈ 7,45"."""
+        return with_sign(self.result(value))
+
+    def telling_apart(self, one: float, other: float) -> Self:
+        """This notation, with the decimals that it takes to show two unequal values unequal."""
+        finer = self
+        while finer.fixed(one).text == finer.fixed(other).text:
+            if finer.decimals >= _places(max(abs(one), abs(other)), TRUSTED_DIGITS):
+                return self
+            finer = replace(finer, decimals=finer.decimals + 1)
+        return finer
+
+    def _write(self, value: float, places: int, trim: bool) -> Number:
+        return _written(float(value), places, trim, self.slack)
+
+
+@lru_cache(maxsize=4096)  # a solution writes the same coordinates over and over
+def _written(value: float, places: int, trim: bool, slack: float) -> Number:
+    if math.isinf(value):
+        return Number("∞")
+    if abs(value) >= 10**TRUSTED_DIGITS:
+        exponent = math.floor(math.log10(abs(value)))
+        lead = _written(value / 10.0**exponent, 6, True, 0.0)
+        return Number(f"{lead} × 10{str(exponent).translate(SUPERSCRIPTS)}", lead.exact)
+    places = max(0, min(places, _places(value, TRUSTED_DIGITS))) if value else places
+    rounded = round_half_away(value, places, slack)
+    exact = bool(abs(rounded - value) <= nudge(value, places, slack))
+    text = f"{rounded:.{places}f}"
+    if trim and places:
+        text = text.rstrip("0").rstrip(".")
+    return Number(text.replace(".", ",").replace("-", "−"), exact)
+
+
+def _places(value: float, digits: int) -> int:
+    """The decimal places that show `digits` significant digits of the value."""
+    return digits - 1 - math.floor(math.log10(abs(value))) if 0 < abs(value) < math.inf else 0
+
+
+def with_sign(number: Number) -> str:
+    return f"{'=' if number.exact else '≈'} {number}"
+
+
+def cluster_name(cluster: int) -> str:
+    return f"C{cluster + 1}"
+
+
+def listed(words: Sequence[str]) -> str:
+    """A list in a sentence.
+
+    >>> listed(["Nana", "Jaja"]), listed(["Udin", "Jarna", "Asep"])
+    ('Nana dan Jaja', 'Udin, Jarna, dan Asep')
+    """
+    if len(words) <= 2:
+        return " dan ".join(words)
+    return f"{', '.join(words[:-1])}, dan {words[-1]}"
