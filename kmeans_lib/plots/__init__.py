@@ -1,0 +1,1 @@
+"""Matplotlib figures. Importing `palette` alone does not load matplotlib."""

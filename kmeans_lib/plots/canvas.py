@@ -1,0 +1,93 @@
+"""Fast pictures: draw the axes once, then only what moves.
+
+Most of a matplotlib figure's time goes into its ticks, labels and layout. A `Canvas` renders those
+once and keeps the pixels. Each picture restores them and paints plain matplotlib code on top.
+"""
+
+import io
+from collections.abc import Callable, Hashable, Sequence
+from typing import Protocol
+
+import matplotlib.style
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import TightLayoutEngine
+from PIL import Image
+
+DPI = 110
+STYLE = {
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "font.size": 11,
+    "legend.borderaxespad": 0,
+    "legend.columnspacing": 1.2,
+    "legend.fontsize": 10,
+    "legend.frameon": False,
+    "legend.handletextpad": 0.4,
+    "text.parse_math": False,  # a name with dollar signs is a name
+}
+
+Drawing = Callable[[Axes], None]
+
+
+class Backdrop(Hashable, Protocol):
+    """All that stands still in a picture. Equal backdrops may share one canvas."""
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """Width and height in inches."""
+
+    def draw(self, ax: Axes) -> None:
+        """Set the limits, and draw the labels, ticks and legend."""
+
+    def finish(self, ax: Axes) -> None:
+        """Draw what depends on the size that the layout gave the axes."""
+
+
+class Canvas:
+    def __init__(self, backdrop: Backdrop, title: str = "", notes: Sequence[str] = ()) -> None:
+        # The reader's own matplotlib style, a dark one for instance, must not reach our figures.
+        with matplotlib.style.context(STYLE, after_reset=True):
+            figure = Figure(figsize=backdrop.size, dpi=DPI)
+            self._agg = FigureCanvasAgg(figure)
+            self._ax = figure.add_subplot()
+            if title:
+                figure.suptitle(title, fontsize=11.5, fontweight="bold")
+            if notes:
+                figure.supxlabel("\n".join(notes), fontsize=9, fontstyle="italic")
+            backdrop.draw(self._ax)
+            TightLayoutEngine(pad=0.6).execute(figure)
+            backdrop.finish(self._ax)
+            self._agg.draw()
+        self._still = set(self._ax.get_children())
+        self._backdrop = np.array(self._agg.buffer_rgba())
+
+    def png(self, drawing: Drawing) -> bytes:
+        """The backdrop with whatever `drawing` adds to the axes, to keep."""
+        self._paint(drawing).convert("RGB").save(file := io.BytesIO(), "PNG")
+        return file.getvalue()
+
+    def jpeg(self, drawing: Drawing) -> bytes:
+        """The same for a passing frame: it looks alike, and encodes several times faster."""
+        self._paint(drawing).save(file := io.BytesIO(), "JPEG", quality=92, subsampling=0)
+        return file.getvalue()
+
+    def _paint(self, drawing: Drawing) -> Image.Image:
+        pixels = np.asarray(self._agg.buffer_rgba())
+        pixels[:] = self._backdrop
+        try:
+            drawing(self._ax)
+            for artist in sorted(self._added(), key=lambda artist: artist.zorder):
+                self._ax.draw_artist(artist)
+        finally:
+            for artist in self._added():
+                artist.remove()
+        # The darker pixel wins, so names show through opaque fills; translucent ones are slow.
+        np.minimum(pixels, self._backdrop, out=pixels)
+        return Image.frombuffer("RGBX", self._agg.get_width_height(), pixels, "raw", "RGBX", 0, 1)
+
+    def _added(self) -> list[Artist]:
+        return [artist for artist in self._ax.get_children() if artist not in self._still]

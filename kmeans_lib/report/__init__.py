@@ -1,0 +1,1 @@
+"""The worked solution as one document model, and a renderer for each format."""

@@ -1,0 +1,96 @@
+"""How the centroids follow from their members, written out."""
+
+import numpy as np
+
+from kmeans_lib.core.arrays import Floats, Indices
+from kmeans_lib.core.centers import centers, medoid
+from kmeans_lib.core.notation import Notation, cluster_name, with_sign
+from kmeans_lib.core.rounding import tied_for_least
+from kmeans_lib.core.run import Run
+from kmeans_lib.report import arithmetic
+from kmeans_lib.report.document import Block, Equations, Lazy, Names, Paragraph
+from kmeans_lib.report.formula import Equation, equation
+
+
+def members(run: Run, cluster: int, rows: Indices, write: Notation) -> Block:
+    """A cluster's members by name; with one attribute, by value too."""
+
+    def member(position: int) -> str:
+        name, point = run.data.name(rows[position]), run.data.points[rows[position]]
+        return f"{name} ({write.point(point)})" if len(point) == 1 else name
+
+    name = cluster_name(cluster)
+    if len(rows) == 0:
+        return Paragraph(f"{name} tidak memiliki anggota.")
+    return Names(f"Anggota {name} ({len(rows)} data):", Lazy(len(rows), member))
+
+
+def positions(centroids: Floats, write: Notation) -> str:
+    """C1 = (65; 57,5), C2 ≈ (76,6667; 76,6667)"""
+    written = (f"{cluster_name(c)} {with_sign(write.point(at))}" for c, at in enumerate(centroids))
+    return " dan ".join(written) if len(centroids) == 2 else ", ".join(written)
+
+
+def derivations(
+    run: Run, labels: Indices, used: Floats, empty: dict[int, int | None], write: Notation
+) -> list[Block]:
+    """For each cluster, its members and the arithmetic that leads to its centroid in `used`."""
+    unrounded = centers(run.data, labels, run.k, run.rules)
+    blocks: list[Block] = []
+    for cluster in range(run.k):
+        rows = np.flatnonzero(labels == cluster)
+        if cluster in empty:
+            blocks.append(_empty(run, cluster, empty[cluster], used[cluster], write))
+            continue
+        blocks.append(members(run, cluster, rows, write))
+        if run.rules.center == "medoid":
+            blocks += _medoid(run, cluster, rows, used, write)
+        else:
+            blocks.append(_averages(run, cluster, rows, unrounded[cluster], used[cluster], write))
+    return blocks
+
+
+def _averages(
+    run: Run, cluster: int, rows: Indices, unrounded: Floats, used: Floats, write: Notation
+) -> Equations:
+    features = run.data.features
+    stages = arithmetic.mean_stages if run.rules.center == "mean" else arithmetic.median_stages
+
+    def line(j: int) -> Equation:
+        name = cluster_name(cluster) + (f" ({features[j]})" if len(features) > 1 else "")
+        found, carried = write.coordinate(unrounded[j]), write.coordinate(used[j])
+        remark = "" if carried == found else f"dibulatkan menjadi {carried}"
+        return equation(name, *stages(run.data.points[rows, j], write), found, remark=remark)
+
+    return Equations(Lazy(len(features), line))
+
+
+def _medoid(run: Run, cluster: int, rows: Indices, used: Floats, write: Notation) -> list[Block]:
+    points, metric = run.data.points[rows], run.rules.metric
+    totals = metric.totals(points)
+    best = medoid(totals, run.data.slack)
+    tied = tied_for_least(totals, run.data.slack * len(rows))
+    fine = write if tied.all() else write.telling_apart(totals[best], totals[~tied].min())
+
+    def line(member: int) -> Equation:
+        terms = arithmetic.long_sum(metric.between(points, points[member]), fine.result)
+        name = f"({run.data.name(rows[member])})"
+        return equation(("Σ ", arithmetic.D, name), terms, fine.result(totals[member]))
+
+    rounded = "" if np.array_equal(points[best], used[cluster]) else "setelah dibulatkan "
+    verdict = (
+        f"Jumlah jarak terkecil dimiliki {run.data.name(rows[best])}"
+        f"{' (seri; diambil baris yang paling awal)' if tied.sum() > 1 else ''}, sehingga "
+        f"{rounded}{cluster_name(cluster)} {with_sign(write.point(used[cluster]))}."
+    )
+    return [Equations(Lazy(len(rows), line, notable=[best])), Paragraph(verdict)]
+
+
+def _empty(run: Run, cluster: int, row: int | None, centroid: Floats, write: Notation) -> Block:
+    lead, place = f"{cluster_name(cluster)} kosong, sehingga centroidnya", write.point(centroid)
+    if row is None:
+        return Paragraph(f"{lead} tetap di {place}.")
+    return Paragraph(
+        f"{lead} dipindahkan ke {run.data.name(row)} di {place}. Di antara data yang belum "
+        "ditempati centroid, data itulah yang paling jauh dari centroid terdekatnya."
+    )

@@ -1,0 +1,50 @@
+"""The result of a run: its centroids, its members by name and its SSE."""
+
+import numpy as np
+
+from kmeans_lib.core.metrics import EUCLIDEAN
+from kmeans_lib.core.notation import Notation, cluster_name, with_sign
+from kmeans_lib.core.objective import squared_errors
+from kmeans_lib.core.run import Run
+from kmeans_lib.report import arithmetic, centroids
+from kmeans_lib.report.document import Block, Cell, Equations, Lazy, Paragraph, Row, Table, listing
+from kmeans_lib.report.formula import equation
+
+
+def result_part(run: Run, write: Notation) -> list[Block]:
+    groups = [np.flatnonzero(run.labels == cluster) for cluster in range(run.k)]
+
+    def row(cluster: int) -> Row:
+        return [
+            Cell(cluster_name(cluster), mark="chosen", cluster=cluster),
+            Cell(str(len(groups[cluster])), True),
+            *(Cell(write.coordinate(value).text, True) for value in run.centroids[cluster]),
+        ]
+
+    squares = squared_errors(run.data, run.labels, run.centroids, EUCLIDEAN)
+    sse = equation("SSE", arithmetic.long_sum(squares, write.working), write.working(run.sse))
+    return [
+        Paragraph(_outcome(run)),
+        Table(
+            "Centroid akhir", ["Klaster", "Banyak anggota", *run.data.features], Lazy(run.k, row)
+        ),
+        *(centroids.members(run, cluster, rows, write) for cluster, rows in enumerate(groups)),
+        Paragraph("SSE adalah jumlah kuadrat jarak Euclidean setiap data ke centroid akhirnya."),
+        Equations(listing([sse])),
+    ]
+
+
+def summary(run: Run, write: Notation) -> str:
+    return f"{_outcome(run)} SSE {with_sign(write.working(run.sse))}."
+
+
+def _outcome(run: Run) -> str:
+    if run.converged:
+        return (
+            f"Perhitungan selesai dalam {run.n_iter} iterasi dan sudah konvergen: satu iterasi "
+            "lagi tidak akan memindahkan data mana pun."
+        )
+    return (
+        f"Perhitungan berhenti setelah {run.n_iter} iterasi, tetapi belum konvergen: satu iterasi "
+        "lagi masih akan memindahkan data."
+    )

@@ -1,0 +1,89 @@
+"""Mathematics as a small tree, which each renderer typesets in its own way."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from kmeans_lib.core.notation import Number
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """A variable, set in italics."""
+
+    letter: str
+    index: str = ""
+
+
+@dataclass(frozen=True)
+class Power:
+    base: "Formula"
+    exponent: str
+
+
+@dataclass(frozen=True)
+class Root:
+    """A square root."""
+
+    body: "Formula"
+
+
+@dataclass(frozen=True)
+class Fraction:
+    top: "Formula"
+    bottom: "Formula"
+
+
+# A str is upright text, and a tuple sets its parts side by side.
+Formula: TypeAlias = str | Number | Symbol | Power | Root | Fraction | tuple["Formula", ...]
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A chain such as D = √(100 + 900) ≈ 31,62, with perhaps a remark in words after it."""
+
+    stages: tuple[Formula, ...]
+    remark: str = ""
+
+    def signed(self) -> Iterator[tuple[str, Formula]]:
+        """Each stage with the sign before it: "=" only if neither side shows a rounded number."""
+        yield "", self.stages[0]
+        for before, stage in zip(self.stages, self.stages[1:], strict=False):
+            yield "=" if is_exact(before) and is_exact(stage) else "≈", stage
+
+
+def equation(*stages: Formula, remark: str = "") -> Equation:
+    """The chain of these stages, less any that only repeats the one before it."""
+    kept = [stages[0]]
+    for stage in stages[1:]:
+        if stage != kept[-1]:
+            kept.append(stage)
+    return Equation(tuple(kept), remark)
+
+
+def is_exact(formula: Formula) -> bool:
+    match formula:
+        case Number():
+            return formula.exact
+        case tuple():
+            return all(map(is_exact, formula))
+        case Power(inner) | Root(inner):
+            return is_exact(inner)
+        case Fraction(top, bottom):
+            return is_exact((top, bottom))
+    return True
+
+
+def joined(terms: Iterable[Formula], separator: str = " + ") -> Formula:
+    parts = [part for term in terms for part in (separator, term)][1:]
+    return parts[0] if len(parts) == 1 else tuple(parts)
+
+
+def operand(number: Formula) -> Formula:
+    """A number that follows an operator, in brackets if it is negative."""
+    return ("(", number, ")") if str(number).startswith("−") else number
+
+
+def written_out(count: int, most: int) -> Sequence[int | None]:
+    """Which terms of a long sum to write. None stands for the dots between them."""
+    return range(count) if count <= most else [0, 1, 2, None, count - 1]

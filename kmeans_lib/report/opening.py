@@ -1,0 +1,96 @@
+"""What a worked solution says before its first iteration: the data, the rules and the start."""
+
+from kmeans_lib.core.notation import Notation, cluster_name, listed
+from kmeans_lib.core.run import Run
+from kmeans_lib.report import arithmetic, centroids
+from kmeans_lib.report.document import Block, Bullets, Definition, Paragraph
+from kmeans_lib.report.show import points_table
+
+CENTERS = {
+    "mean": "rata-rata anggotanya, dihitung per atribut",
+    "median": "median anggotanya, dihitung per atribut",
+    "medoid": "medoid, yaitu anggota yang jumlah jaraknya ke sesama anggota paling kecil",
+}
+EMPTY = {"keep": "tetap di tempatnya", "farthest": "dipindahkan ke data yang terjauh"}
+STOPS = {
+    "membership": "tidak ada data yang berpindah klaster",
+    "centroid": "pergeseran centroid yang terbesar tidak melebihi nilai ambang {tol}",
+    "objective": "perubahan fungsi objektif J = {sum} tidak melebihi nilai ambang {tol}",
+    "ratio": "rasio BCV/WCV tidak naik lagi",
+}
+SUMS = {"squared": "Σ D²", "distance": "Σ D"}
+STARTS = {
+    "k-means++": "Centroid awal dipilih dari data dengan k-means++",
+    "random": "Centroid awal dipilih secara acak dari data",
+    "partition": "Data mula-mula dialokasikan ke klaster secara acak",
+}
+
+
+def data_part(run: Run, write: Notation) -> list[Block]:
+    data = run.data
+    return [
+        Paragraph(
+            f"Sebanyak {len(data)} data dengan {len(data.features)} atribut akan dikelompokkan "
+            f"menjadi K = {run.k} klaster."
+        ),
+        points_table("Data yang dikelompokkan", data, write),
+    ]
+
+
+def rules_part(run: Run, write: Notation) -> list[Block]:
+    rules, width = run.rules, len(run.data.features)
+    stop = STOPS[rules.stop].format(tol=write.coordinate(rules.tol), sum=SUMS[rules.objective])
+    rounding = (
+        "Perhitungan memakai nilai yang tidak dibulatkan."
+        if rules.round_centroids is None
+        else f"Setiap centroid baru dibulatkan ke {rules.round_centroids} desimal sebelum dipakai."
+    )
+    legend = "; angka kecil di bawahnya adalah nomor atribut" if width > 1 else ""
+    return [
+        Paragraph(
+            f"Jarak diukur dengan rumus {arithmetic.metric_name(rules.metric)}. "
+            f"Di sini x adalah data dan c adalah centroid{legend}."
+        ),
+        Definition(arithmetic.distance_definition(rules.metric, width)),
+        Bullets(
+            [
+                "Setiap data masuk ke klaster yang centroidnya terdekat. Bila jaraknya sama "
+                "(seri), data masuk ke klaster bernomor terkecil.",
+                f"Centroid baru sebuah klaster adalah {CENTERS[rules.center]}. Bila klaster "
+                f"kosong, centroidnya {EMPTY[rules.empty]}.",
+                f"{rounding} Jarak ditampilkan dengan {write.decimals} desimal, atau lebih bila "
+                "diperlukan. Angka 5 dibulatkan menjauhi nol, dan tanda ≈ menandai angka yang "
+                "tampil dibulatkan.",
+                "WCV adalah jumlah kuadrat jarak setiap data ke centroid terdekatnya. BCV adalah "
+                "jumlah jarak semua pasangan centroid. Keduanya memakai centroid yang masuk ke "
+                "iterasi, bukan centroid barunya.",
+                f"Perhitungan berhenti bila {stop}.",
+            ]
+        ),
+    ]
+
+
+def start_part(run: Run, write: Notation) -> list[Block]:
+    start = run.start
+    blocks: list[Block] = [Paragraph(_origin(run))]
+    if start.labels is not None:
+        blocks += centroids.derivations(run, start.labels, start.centroids, {}, write)
+    return [*blocks, Paragraph(f"Centroid awal: {centroids.positions(start.centroids, write)}.")]
+
+
+def _origin(run: Run) -> str:
+    start = run.start
+    if start.method == "given":
+        return f"{'Centroid' if start.labels is None else 'Alokasi'} awal ditentukan sendiri."
+    text = f"{STARTS[start.method]} (seed = {run.seed})"
+    if start.rows is not None:
+        picks = [
+            f"{run.data.name(row)} untuk {cluster_name(c)}" for c, row in enumerate(start.rows)
+        ]
+        text += f": {listed(picks)}"
+    if run.n_init > 1:
+        text += (
+            f". Dari {run.n_init} percobaan acak, inilah yang berakhir dengan "
+            f"{SUMS[run.rules.objective]} terkecil"
+        )
+    return f"{text}."

@@ -1,0 +1,136 @@
+"""`explain`: the worked solution of a run, put together from its parts."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from kmeans_lib.core.errors import InputError, one_of, one_or_many, quote, whole_number
+from kmeans_lib.core.notation import Notation
+from kmeans_lib.core.run import Run, as_run
+from kmeans_lib.report.centroids import positions
+from kmeans_lib.report.closing import result_part
+from kmeans_lib.report.decision import decision
+from kmeans_lib.report.document import Block, Paragraph, Section
+from kmeans_lib.report.iteration import Iteration
+from kmeans_lib.report.opening import data_part, rules_part, start_part
+from kmeans_lib.report.report import SCREEN_ROWS, Report
+from kmeans_lib.report.show import notation_for
+
+Part = Callable[[Run, Notation], list[Block]]
+
+OPENING: dict[str, tuple[str, Part]] = {
+    "data": ("Data", data_part),
+    "rules": ("Aturan", rules_part),
+    "start": ("Centroid awal", start_part),
+}
+STEP_TITLES = {
+    "distances": "Hitung jarak setiap data ke setiap centroid",
+    "membership": "Tentukan keanggotaan",
+    "centroids": "Hitung centroid baru",
+    "measures": "Hitung BCV, WCV, dan rasionya",
+    "decision": "Lanjut atau berhenti?",
+}
+CLOSING: dict[str, tuple[str, Part]] = {"result": ("Hasil akhir", result_part)}
+PARTS = (*OPENING, *STEP_TITLES, *CLOSING)
+EXAMPLE_ROWS = 2  # rows whose distances are substituted when all would be too many
+
+
+def explain(
+    run: Run,
+    *,
+    iteration: int | None = None,
+    parts: str | Iterable[str] | None = None,
+    points: str | int | Iterable[str | int] | None = None,
+    decimals: int | None = None,
+    max_rows: int | None = SCREEN_ROWS,
+) -> Report:
+    """Tuliskan perhitungan manual sebuah hasil `kmeans`, dari aturan sampai anggota klaster.
+
+    iteration: tampilkan satu iterasi saja, dihitung dari 1.
+    parts: tampilkan bagian tertentu saja, di antara "data", "rules", "start", "distances",
+        "membership", "centroids", "measures", "decision", dan "result".
+    points: nama atau indeks data yang rumus jaraknya diuraikan. Bawaannya semua data bila muat
+        dalam `max_rows` baris, dan dua data pertama bila tidak.
+    decimals: banyak desimal yang ditampilkan. Bawaannya 2, atau lebih untuk data bernilai rapat.
+    max_rows: tabel dan daftar yang lebih panjang dipendekkan. None menampilkan semuanya.
+
+    >>> import kmeans_lib as km
+    >>> run = km.kmeans([1, 2, 9, 10], 2, init=[1, 2])
+    >>> print(explain(run, iteration=2, parts="decision"))
+    Masih ada 1 data yang berpindah klaster. Perhitungan dilanjutkan ke iterasi 3.
+    """
+    run = as_run(run)
+    report = Report("Perhitungan manual K-Means", [], max_rows)
+    write = notation_of(run, decimals)
+    rows = _substituted_rows(run, points, report.max_rows)
+    if parts is None:
+        wanted = list(PARTS if iteration is None else STEP_TITLES)
+    else:
+        wanted = [one_of("parts", part, PARTS) for part in one_or_many(parts)]
+    numbers: Sequence[int] = range(1, run.n_iter + 1)
+    if iteration is not None:
+        numbers = [whole_number("iteration", iteration, 1, run.n_iter)]
+    if STEP_TITLES.keys().isdisjoint(wanted):
+        numbers = []
+        if iteration is not None:
+            raise InputError(
+                f"iteration={iteration} tidak berpengaruh pada parts={quote(parts)}. "
+                "Hapus salah satu."
+            )
+
+    def sections(group: dict[str, tuple[str, Part]]) -> list[Section]:
+        chosen = (group[name] for name in group if name in wanted)
+        return [Section(title, part(run, write)) for title, part in chosen]
+
+    iterations = [_iteration(Iteration(run, number, write), wanted, rows) for number in numbers]
+    body = [*sections(OPENING), *iterations, *sections(CLOSING)]
+    if len(wanted) == len(body) == 1:  # one part on its own needs no heading
+        return replace(report, blocks=body[0].blocks)
+    whole = parts is None and iteration is None
+    return replace(report, blocks=[Section(report.title, body)] if whole else body)
+
+
+def notation_of(run: Run, decimals: int | None = None) -> Notation:
+    """The run's notation. Unless told otherwise, fine enough to show its rounded centroids."""
+    write = notation_for(run.data, decimals)
+    if decimals is None and run.rules.round_centroids is not None:
+        return replace(write, decimals=max(write.decimals, run.rules.round_centroids - 2))
+    return write
+
+
+def _iteration(this: Iteration, wanted: Sequence[str], rows: Sequence[int]) -> Section:
+    makers: dict[str, Callable[[], list[Block]]] = {
+        "distances": lambda: _distances(this, rows),
+        "membership": lambda: [
+            Paragraph("Angka 1 berarti data itu anggota klaster tersebut; 0 berarti bukan."),
+            this.membership_table(rows[:EXAMPLE_ROWS]),
+            this.moves(),
+        ],
+        "centroids": this.new_centroids,
+        "measures": this.measures,
+        "decision": lambda: [Paragraph(decision(this.run, this.number, this.write))],
+    }
+    steps = [
+        Section(f"{place}. {title}", makers[name]())
+        for place, (name, title) in enumerate(STEP_TITLES.items(), start=1)
+        if name in wanted
+    ]
+    return Section(f"Iterasi {this.number}", steps if len(steps) > 1 else steps[0].blocks)
+
+
+def _distances(this: Iteration, rows: Sequence[int]) -> list[Block]:
+    others = "Data lain dihitung dengan cara yang sama. " if len(rows) < len(this.data) else ""
+    return [
+        Paragraph(f"Centroid yang dipakai: {positions(this.step.centroids, this.write)}."),
+        this.distance_lines(rows),
+        Paragraph(f"{others}Jarak terdekat setiap data ditandai pada tabel berikut."),
+        this.distance_table(rows[:EXAMPLE_ROWS], with_squares=True),
+        *this.ties(),
+    ]
+
+
+def _substituted_rows(run: Run, points: object, max_rows: int | None) -> Sequence[int]:
+    if points is not None:
+        return [run.data.find(point) for point in one_or_many(points)]
+    everyone = range(len(run.data))
+    fits = max_rows is None or len(everyone) * run.k <= max_rows
+    return everyone if fits else everyone[:EXAMPLE_ROWS]
