@@ -1,0 +1,1 @@
+"""Opening and refreshing the notebooks of the course."""

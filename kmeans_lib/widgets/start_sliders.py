@@ -1,0 +1,62 @@
+"""Sliders for the starting centroids."""
+
+import ipywidgets as ui
+import numpy as np
+import traitlets
+
+from kmeans_lib.core.arrays import Floats
+from kmeans_lib.core.notation import Notation, cluster_name
+from kmeans_lib.core.run import Run
+from kmeans_lib.widgets.controls import grid, number_slider
+
+
+class StartSliders(ui.VBox):
+    """One slider per centroid and attribute in view, made when first needed.
+
+    `value` maps (cluster, attribute) to a coordinate, for those that differ from the run's own.
+    """
+
+    value: "traitlets.Dict[tuple[int, int], float]" = traitlets.Dict()
+
+    def __init__(self, run: Run, spans: Floats, write: Notation) -> None:
+        self._run, self._spans, self._write = run, spans, write
+        self._defaults = run.start.centroids
+        self._sliders: dict[tuple[int, int], ui.Widget] = {}
+        self._grid = grid([])
+        super().__init__([self._grid], layout={"max_height": "200px", "overflow": "hidden auto"})
+        self.observe(self._move_sliders, "value")
+
+    def centroids(self, k: int) -> Floats:
+        """The first `k` starting centroids. One that the run lacks goes where none is near."""
+        points, metric = self._run.data.points, self._run.rules.metric
+        while len(self._defaults) < k:
+            nearest = metric.distances(points, self._defaults).min(axis=1)
+            self._defaults = np.vstack([self._defaults, points[nearest.argmax()]])
+        centroids = self._defaults.copy()
+        for place, coordinate in self.value.items():
+            centroids[place] = coordinate
+        return centroids[:k]
+
+    def show(self, k: int, attributes: tuple[int, ...]) -> None:
+        places = [(cluster, j) for cluster in range(k) for j in dict.fromkeys(attributes)]
+        self._grid.children = [self._sliders.get(place) or self._add(*place) for place in places]
+
+    def _add(self, cluster: int, attribute: int) -> ui.Widget:
+        place, features = (cluster, attribute), self._run.data.features
+        label = f"{cluster_name(cluster)} awal" + (f": {features[attribute]}" * (len(features) > 1))
+        default = float(self.centroids(cluster + 1)[place])
+
+        def record(change: traitlets.Bunch) -> None:
+            others = {key: value for key, value in self.value.items() if key != place}
+            self.value = others if change.new == default else others | {place: change.new}
+
+        low, high = self._spans[attribute]
+        self._sliders[place] = slider = number_slider(label, low, high, default, self._write)
+        longest = max(map(len, features))
+        slider.style.description_width = f"{min(max(110, 75 + 7 * longest), 200)}px"
+        slider.observe(record, "value")
+        return slider
+
+    def _move_sliders(self, change: traitlets.Bunch) -> None:
+        for place, slider in self._sliders.items():
+            slider.value = change.new.get(place, float(self._defaults[place]))
