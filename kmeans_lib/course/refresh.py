@@ -32,6 +32,7 @@ def refresh(path: Path) -> bool:
             record_timing=False,
             store_widget_state=False,
             coalesce_streams=True,
+            extra_arguments=["--log-level=ERROR"],
             resources={"metadata": {"path": str(path.parent)}},
         ).execute()
     except CellExecutionError as error:

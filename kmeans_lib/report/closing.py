@@ -35,7 +35,8 @@ def result_part(run: Run, write: Notation) -> list[Block]:
 
 
 def summary(run: Run, write: Notation) -> str:
-    return f"{_outcome(run)} SSE {with_sign(write.working(run.sse))}."
+    state = "Konvergen" if run.converged else "Berhenti sebelum konvergen"
+    return f"{state}, dengan SSE {with_sign(write.working(run.sse))}."
 
 
 def _outcome(run: Run) -> str:

@@ -144,8 +144,12 @@ class _Stepper:
         ]
         if at.is_assignment:
             return beside, [*this.ties(), this.moves()]
-        below = [*this.new_centroids(), Paragraph(decision(at.run, at.iteration, self.write))]
-        return beside, below + [Paragraph(summary(at.run, self.write))] * at.is_last
+        if at.is_last:
+            beside.insert(0, Paragraph(summary(at.run, self.write)))
+        return beside, [
+            *this.new_centroids(),
+            Paragraph(decision(at.run, at.iteration, self.write)),
+        ]
 
 
 def _checked_range(point_range: object, run: Run) -> Floats:
