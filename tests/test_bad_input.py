@@ -62,7 +62,7 @@ def test_bad_data(data, place, remedy):
 @pytest.mark.parametrize(
     ("arguments", "value", "remedy"),
     [
-        ({"k": 0}, "k=0", "paling kecil 1"),
+        ({"k": 0}, "k=0", "mulai dari 1"),
         ({"k": 2.5}, "k=2.5", "bilangan bulat"),
         ({"k": "2"}, "k='2'", "bilangan bulat"),
         ({"k": True}, "k=True", "bilangan bulat"),
@@ -89,9 +89,9 @@ def test_bad_data(data, place, remedy):
         ({"n_clusters": 2}, "n_clusters=", "Yang tersedia: data, k, init"),
         ({"stop": "centroid", "tol": -1}, "tol=-1", "paling kecil 0"),
         ({"round_centroids": 1.5}, "round_centroids=1.5", "dari 0 sampai 12"),
-        ({"max_iter": 0}, "max_iter=0", "paling kecil 1"),
-        ({"n_init": 0}, "n_init=0", "paling kecil 1"),
-        ({"seed": -1}, "seed=-1", "paling kecil 0"),
+        ({"max_iter": 0}, "max_iter=0", "mulai dari 1"),
+        ({"n_init": 0}, "n_init=0", "mulai dari 1"),
+        ({"seed": -1}, "seed=-1", "mulai dari 0"),
         ({"p": 3}, "p=3 tidak berpengaruh", "Hapus p"),
         ({"tol": 0.1}, "tol=0.1 tidak berpengaruh", "Hapus tol"),
         ({"tol": 0.1, "stop": "ratio"}, "tol=0.1 tidak berpengaruh", "Hapus tol"),
@@ -117,6 +117,12 @@ def test_bad_arguments(arguments, value, remedy):
 )
 def test_bad_labels(measure, labels, expected):
     assert expected in message(measure, POINTS, labels)
+
+
+def test_work_that_grows_as_n_squared_has_a_limit():
+    points = np.arange(50_001)
+    assert "dibatasi 50000 baris" in message(km.silhouette, points, points % 2)
+    assert "dibatasi 50000 baris" in message(km.kmeans, points, 2, center="medoid")
 
 
 def test_bad_new_rows(contoh_2):

@@ -33,8 +33,10 @@ def whole_number(name: str, value: object, least: int, most: float = math.inf) -
         number = int(value) if isinstance(value, Integral) else float(value)
         if number % 1 == 0 and least <= number <= most:
             return int(number)
-    wanted = f"paling kecil {least}" if most == math.inf else f"dari {least} sampai {most}"
-    raise InputError(f"{name}={quote(value)} tidak dapat dipakai. Isi bilangan bulat, {wanted}.")
+    wanted = f"mulai dari {least}" if most == math.inf else f"dari {least} sampai {most}"
+    raise InputError(
+        f"{name}={quote(value)} tidak dapat dipakai. Isi dengan bilangan bulat {wanted}."
+    )
 
 
 def real_number(name: str, value: object, least: int, meaning: str) -> float:

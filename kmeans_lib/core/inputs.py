@@ -89,7 +89,7 @@ def _cells(data: Any, what: str) -> NDArray[Any]:
         )
     if cells.size == 0:
         lacking = "baris" if len(cells) == 0 else "kolom"
-        raise InputError(f"{what} tidak memiliki {lacking}. Isi paling sedikit satu {lacking}.")
+        raise InputError(f"{what} tidak memiliki {lacking}. Sediakan paling sedikit satu.")
     return cells.reshape(len(cells), -1)
 
 
@@ -108,8 +108,9 @@ def _from_rows(rows: Sequence[Any], what: str) -> NDArray[Any]:
         for row, width in enumerate(widths):
             if width != usual:
                 raise InputError(
-                    f"{what} baris ke-{row + 1} berisi {width} nilai, sedangkan baris "
-                    f"ke-{widths.index(usual) + 1} berisi {usual}. Samakan panjang semua baris. "
+                    f"{what} memiliki baris yang tidak sama panjang: baris ke-{row + 1} berisi "
+                    f"{width} nilai, sedangkan baris ke-{widths.index(usual) + 1} berisi {usual}. "
+                    "Samakan panjang semua baris. "
                     "Angka desimal di Python memakai titik: 7.5, bukan 7,5."
                 ) from None
         return np.array(rows, dtype=object)

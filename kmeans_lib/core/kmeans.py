@@ -19,7 +19,7 @@ from kmeans_lib.core.errors import (
 )
 from kmeans_lib.core.inputs import as_dataset, as_points_like
 from kmeans_lib.core.loop import lloyd
-from kmeans_lib.core.metrics import as_metric
+from kmeans_lib.core.metrics import as_metric, refuse_too_many_pairs
 from kmeans_lib.core.objective import OBJECTIVES
 from kmeans_lib.core.rounding import MOST_DECIMALS
 from kmeans_lib.core.rules import Rules
@@ -66,8 +66,8 @@ def kmeans(
     objective: "squared" (Σ D²) atau "distance" (Σ D).
     round_centroids: bulatkan setiap centroid baru ke sekian desimal, seperti di kertas.
     empty: centroid klaster kosong tetap ("keep") atau pindah ke data terjauh ("farthest").
-    n_init, seed: banyak percobaan acak (bawaan 10) dan benihnya. Yang diambil adalah percobaan
-        dengan fungsi objektif akhir terkecil.
+    n_init, seed: banyak percobaan acak (bawaan 10) dan angka awal pengacaknya. Yang diambil
+        adalah percobaan dengan fungsi objektif akhir terkecil. Seed yang sama, hasilnya sama.
     max_iter: batas banyak iterasi.
 
     >>> run = kmeans([2, 3, 4, 10, 11, 12, 20, 25, 30], 2, init=[2, 4])
@@ -94,6 +94,8 @@ def kmeans(
             f'tol={quote(tol)} tidak berpengaruh pada stop="{rules.stop}". '
             'Hapus tol, atau pakai stop="centroid" atau stop="objective".'
         )
+    if rules.center == "medoid":
+        refuse_too_many_pairs(len(dataset), 'center="medoid"')
     seed = whole_number("seed", seed, 0)
     n_init = None if n_init is None else whole_number("n_init", n_init, 1)
 
@@ -107,7 +109,7 @@ def kmeans(
     if seed != 0 or n_init not in (None, 1):
         name, value = ("seed", seed) if seed else ("n_init", n_init)
         raise InputError(
-            f"{name}={value} tidak berpengaruh, karena awal perhitungan sudah Anda tentukan dan "
+            f"{name}={value} tidak berpengaruh karena awal perhitungan sudah Anda tentukan dan "
             f"tidak ada yang diacak. Hapus {name}."
         )
     return lloyd(dataset, _given_start(init, init_labels, dataset, k, rules), rules)
@@ -165,7 +167,7 @@ def _checked_allocation(init_labels: object, n: int, k: int) -> Indices:
     labels = given[:, 0].astype(np.intp)
     for cluster in np.flatnonzero(np.bincount(labels, minlength=k) == 0):
         raise InputError(
-            f"init_labels tidak memuat nomor {cluster}, sehingga C{cluster + 1} kosong dan tidak "
+            f"init_labels tidak memuat nomor {cluster} sehingga C{cluster + 1} kosong dan tidak "
             "memiliki centroid. Beri setiap klaster paling sedikit satu anggota."
         )
     return labels

@@ -10,6 +10,7 @@ from kmeans_lib.core.arrays import Floats
 from kmeans_lib.core.errors import InputError, one_of, quote, real_number
 
 LAMBDAS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
+MOST_PAIRED_ROWS = 50_000  # for work that grows as N²
 BLOCK_CELLS = 2**17  # coordinate gaps held at once: one megabyte, which stays in the CPU's cache
 
 
@@ -58,6 +59,14 @@ def blocks(rows: int, cells_per_row: int) -> Iterator[slice]:
     """Slices of the rows, small enough that a table for one slice takes little memory."""
     size = max(1, BLOCK_CELLS // cells_per_row)
     return (slice(first, first + size) for first in range(0, rows, size))
+
+
+def refuse_too_many_pairs(rows: int, what: str) -> None:
+    if rows > MOST_PAIRED_ROWS:
+        raise InputError(
+            f"{what} mengukur jarak setiap pasangan data sehingga dibatasi {MOST_PAIRED_ROWS} "
+            f"baris, sedangkan data ini berisi {rows} baris. Pakai sampel acak dari data."
+        )
 
 
 def as_metric(name: object, p: object = None) -> Metric:

@@ -51,23 +51,19 @@ class Notation:
 
     def result(self, value: float) -> Number:
         """Whole if it is short (57,5), else rounded (7,45), but never down to a false 0."""
-        whole = self._write(value, self.decimals + 2, trim=True)
-        if whole.exact:
-            return whole
-        return self._write(value, max(self.decimals, _places(value, 2)), trim=False)
+        return self._whole_or_rounded(value, self.decimals + 2, self.decimals, digits=2)
 
     def working(self, value: float) -> Number:
         """Like `result`, with enough digits to go on calculating: 44,44 and 0,01768."""
-        places = max(self.decimals, _places(value, SIGNIFICANT_DIGITS))
-        whole = self._write(value, max(places, 2 * self.decimals), trim=True)
-        return whole if whole.exact else self._write(value, places, trim=False)
+        return self._whole_or_rounded(value, 2 * self.decimals, self.decimals, SIGNIFICANT_DIGITS)
 
     def coordinate(self, value: float) -> Number:
         """A data value or a centroid's coordinate: 57,5 and 76,6667."""
-        whole = self._write(value, self.decimals + 4, trim=True)
-        if whole.exact:
-            return whole
-        return self._write(value, max(self.decimals + 2, _places(value, 2)), trim=False)
+        return self._whole_or_rounded(value, self.decimals + 4, self.decimals + 2, digits=2)
+
+    def ratio(self, value: float) -> Number:
+        """Like `working`, for a number that may be far smaller than the coordinates' slack."""
+        return replace(self, slack=0.0).working(value)
 
     def point(self, coordinates: Iterable[float]) -> Number:
         """(65; 57,5), or a bare number for one attribute."""
@@ -87,6 +83,14 @@ class Notation:
                 return self
             finer = replace(finer, decimals=finer.decimals + 1)
         return finer
+
+    def _whole_or_rounded(self, value: float, most: int, places: int, digits: int) -> Number:
+        """Whole if `most` decimals hold it, else to `places` or to `digits` significant digits."""
+        places = max(places, _places(value, digits))
+        for tried in (most, places):
+            if (whole := self._write(value, tried, trim=True)).exact:
+                return whole
+        return self._write(value, places, trim=False)
 
     def _write(self, value: float, places: int, trim: bool) -> Number:
         return _written(float(value), places, trim, self.slack)

@@ -8,7 +8,7 @@ from kmeans_lib.core.centers import means
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.errors import InputError, quote
 from kmeans_lib.core.inputs import as_dataset, is_missing
-from kmeans_lib.core.metrics import Metric, as_metric, blocks
+from kmeans_lib.core.metrics import Metric, as_metric, blocks, refuse_too_many_pairs
 
 
 def silhouette(
@@ -25,6 +25,7 @@ def silhouette(
     """
     dataset = as_dataset(data)
     clusters = as_clusters(labels, len(dataset))
+    refuse_too_many_pairs(len(dataset), "Silhouette")
     return float(silhouettes(dataset, clusters, as_metric(metric, p)).mean())
 
 
@@ -76,23 +77,29 @@ def worst_overlaps(data: Dataset, labels: Indices, metric: Metric) -> Floats:
 
 
 def as_clusters(labels: object, n: int) -> Indices:
-    """Any labels, numbers or names, renumbered from 0 in order of appearance."""
-    given = np.asarray(labels, dtype=object)
+    """Any labels, numbers or names, renumbered from 0 without gaps."""
+    given = np.asarray(labels, dtype=None if hasattr(labels, "dtype") else object)
     if given.shape != (n,):
         raise InputError(
             f"labels berisi {given.size} nilai, padahal data memiliki {n} baris. Berikan satu "
             "list datar dengan satu label untuk setiap baris, misalnya run.labels."
         )
-    numbers: dict[str | float, int] = {}
-    for row, label in enumerate(given):
+    if given.dtype.kind not in "biu":
+        given = _numbered(given.tolist())
+    names, clusters = np.unique(given, return_inverse=True)
+    if len(names) < 2:
+        raise InputError(
+            "Semua data berlabel sama. Ukuran ini membandingkan klaster, "
+            "jadi pakailah paling sedikit 2 klaster."
+        )
+    return clusters
+
+
+def _numbered(labels: list[object]) -> Indices:
+    for row, label in enumerate(labels):
         if is_missing(label) or not np.isscalar(label):
             raise InputError(
                 f"labels baris ke-{row + 1} berisi {quote(label)}. Isi nomor atau nama klasternya."
             )
-        numbers.setdefault(label, len(numbers))  # type: ignore[arg-type]
-    if len(numbers) < 2:
-        raise InputError(
-            f"Semua data berlabel {quote(given[0])}. Ukuran ini membandingkan klaster, "
-            "jadi pakailah paling sedikit 2 klaster."
-        )
-    return np.array([numbers[label] for label in given], dtype=np.intp)
+    numbers = {label: number for number, label in enumerate(dict.fromkeys(labels))}
+    return np.array([numbers[label] for label in labels])

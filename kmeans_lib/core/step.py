@@ -33,7 +33,7 @@ class Step:
 
     @property
     def distances(self) -> Floats:
-        """Tabel N×K: jarak setiap data ke setiap centroid yang masuk ke iterasi ini."""
+        """Tabel N×K: jarak setiap data ke setiap centroid pada awal iterasi ini."""
         return self.distances_of(slice(None))
 
     def distances_of(self, rows: slice | Indices | list[int]) -> Floats:
@@ -67,7 +67,7 @@ class Step:
 
     @cached_property
     def bcv(self) -> float:
-        """Σ D antara semua pasangan centroid yang masuk ke iterasi ini."""
+        """Σ D antara semua pasangan centroid pada awal iterasi ini."""
         return float(self.rules.metric.totals(self.centroids).sum() / 2)
 
     @property

@@ -37,7 +37,7 @@ def refresh(path: Path) -> bool:
         ).execute()
     except CellExecutionError as error:
         raise InputError(
-            f'Sebuah sel di "{path}" gagal, sehingga berkasnya tidak diubah. '
+            f'Sebuah sel di "{path}" gagal sehingga berkasnya tidak diubah. '
             f"Perbaiki sel itu, lalu ulangi.\n{error}"
         ) from None
     notebook.metadata.update(METADATA)

@@ -40,7 +40,10 @@ class HalfStep:
         if self.index == 0:
             return "Awal: tempatkan centroid"
         action = "cari centroid terdekat" if self.is_assignment else "hitung centroid baru"
-        return f"Iterasi {self.iteration} dari {self.run.n_iter}: {action}"
+        if self.is_last:
+            return f"Hasil akhir, sesudah {self.iteration} iterasi"
+        # The number of iterations is left for the student to guess.
+        return f"Iterasi {self.iteration}: {action}"
 
 
 def last_index(run: Run) -> int:

@@ -30,7 +30,7 @@ def plot(data_or_run: object, *, step: int = -1) -> Picture:
     """Gambar sebuah data, atau hasil `kmeans` beserta centroid, jejak, dan batas klasternya.
 
     step: 0 untuk keadaan awal, 1 untuk keanggotaan pertama, 2 untuk centroid baru pertama, dan
-        seterusnya. Bawaannya −1, yaitu hasil akhir.
+        seterusnya. Bawaannya -1, yaitu hasil akhir.
 
     Bila atributnya lebih dari dua, yang digambar adalah dua atribut pertama.
 
@@ -57,6 +57,5 @@ def _run_picture(run: Run, step: int) -> Picture:
     at, shown = as_half_step(run, step), first_attributes(run.data)
     spans = spans_of(run.data.points, run.start.centroids)
     legend = ("data", "centroid", "jejak")[: 2 + (at.index > 1)]
-    title = f"Hasil sesudah {run.n_iter} iterasi" if at.is_last else at.title
     stage = stage_for(run.data, shown, spans, legend, run.n_iter)
-    return Picture(title, Canvas(stage, title, omissions(run.data)).png(Scene(at, shown)))
+    return Picture(at.title, Canvas(stage, at.title, omissions(run.data)).png(Scene(at, shown)))

@@ -21,10 +21,10 @@ from kmeans_lib.plots.marks import (
     marker_shape,
     text_shapes,
 )
-from kmeans_lib.plots.palette import INK, UNASSIGNED, colour, marker
+from kmeans_lib.plots.palette import HIGHLIGHT, INK, UNASSIGNED, colour, marker
 from kmeans_lib.plots.stage import DATA_ROW, MOST_NAMES, placed, point_label, rows_for
 
-MOST_DOTS = 2000
+MOST_DOTS = 1000
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Scene:
             draw_regions(ax, trail[-1], run.rules.metric, self.shown, points)
         draw_points(ax, placed(points, self.shown), self._labels(rows))
         draw_strokes(ax, [*self._trails(paths), *self._distances(paths)], zorder=3)
-        draw_stamps(ax, [*self._centroids(paths), *self._highlights()], zorder=4)
+        draw_stamps(ax, [*self._highlights(), *self._centroids(paths)], zorder=4)
 
     def _labels(self, rows: Indices) -> Indices | None:
         run = self.at.run
@@ -92,7 +92,7 @@ class Scene:
 
     def _highlights(self) -> Iterator[Stamp]:
         if self.chosen is not None:
-            yield Stamp(marker_shape("o", 13), self._spot(self.chosen), edge=INK, width=1.3)
+            yield Stamp(marker_shape("o", 13), self._spot(self.chosen), edge=HIGHLIGHT, width=3.5)
         if self.moving is not None:
             label, _ = text_shapes(point_label(self.at.run.data, [self.moving]), 10, 28)
             yield Stamp(label, self._spot(self.moving), INK)

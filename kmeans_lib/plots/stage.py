@@ -29,7 +29,7 @@ LEGEND: dict[str, dict[str, Any]] = {
 }
 # Where a name may stand, in points from its marker, with its alignment.
 SPOTS = [(0, -11, "center", "top"), (12, 0, "left", "center"), (-12, 0, "right", "center")]
-SPOTS_ON_A_LINE = [(0, height, "center", "bottom") for height in (9, 21, 33)]
+SPOTS_ON_A_LINE = [(0, height, "center", "bottom") for height in (8, 19, 30)]
 
 Span = tuple[float, float]
 
@@ -88,7 +88,7 @@ class Stage:
         numbers = range(self.rows // 6, self.rows + 1, self.rows // 6)
         heights = [DATA_ROW, 0, *(number / self.rows for number in numbers)]
         ax.set_yticks(heights, ["data", "awal", *map(str, numbers)])
-        ax.set_ylim(1.17, -0.62)
+        ax.set_ylim(1.17, -0.68)
         ax.set_ylabel("Centroid sesudah iterasi ke-")
 
     def _draw_names(self, ax: Axes) -> None:

@@ -80,14 +80,14 @@ def _medoid(run: Run, cluster: int, rows: Indices, used: Floats, write: Notation
     rounded = "" if np.array_equal(points[best], used[cluster]) else "setelah dibulatkan "
     verdict = (
         f"Jumlah jarak terkecil dimiliki {run.data.name(rows[best])}"
-        f"{' (seri; diambil baris yang paling awal)' if tied.sum() > 1 else ''}, sehingga "
+        f"{' (seri; diambil baris yang paling awal)' if tied.sum() > 1 else ''} sehingga "
         f"{rounded}{cluster_name(cluster)} {with_sign(write.point(used[cluster]))}."
     )
     return [Equations(Lazy(len(rows), line, notable=[best])), Paragraph(verdict)]
 
 
 def _empty(run: Run, cluster: int, row: int | None, centroid: Floats, write: Notation) -> Block:
-    lead, place = f"{cluster_name(cluster)} kosong, sehingga centroidnya", write.point(centroid)
+    lead, place = f"{cluster_name(cluster)} kosong sehingga centroidnya", write.point(centroid)
     if row is None:
         return Paragraph(f"{lead} tetap di {place}.")
     return Paragraph(

@@ -15,13 +15,11 @@ def decision(run: Run, number: int, write: Notation) -> str:
     if number < run.n_iter:
         return f"{evidence} Perhitungan dilanjutkan ke iterasi {number + 1}."
     if run.stop_reason == "max_iter":
-        return (
-            f"{evidence} Namun, batas {number} iterasi tercapai, sehingga perhitungan dihentikan."
-        )
+        return f"{evidence} Namun, batas {number} iterasi tercapai sehingga perhitungan dihentikan."
     if run.stop_reason == "cycle":
         return (
-            f"{evidence} Namun, centroid baru sama dengan centroid yang masuk ke iterasi "
-            f"{(repeated_step(steps) or 0) + 1}. Langkah yang sama akan terus berulang (siklus), "
+            f"{evidence} Namun, centroid baru sama dengan centroid yang dipakai pada iterasi "
+            f"{(repeated_step(steps) or 0) + 1}. Langkah yang sama akan terus berulang (siklus) "
             "sehingga perhitungan dihentikan."
         )
     return f"{evidence} Perhitungan berhenti."
@@ -60,7 +58,7 @@ def _ratio(before: Step | None, now: Step, holds: bool, write: Notation) -> str:
     fine = write if holds else write.telling_apart(before.ratio, now.ratio)
     return (
         f"Rasio BCV/WCV {'tidak naik lagi' if holds else 'masih naik'}: sebelumnya "
-        f"{fine.working(before.ratio)}, sekarang {fine.working(now.ratio)}."
+        f"{fine.ratio(before.ratio)}, sekarang {fine.ratio(now.ratio)}."
     )
 
 

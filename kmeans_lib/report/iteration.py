@@ -73,9 +73,9 @@ class Iteration:
         _, nearest, tied, _ = self._comparison(row)
         name, cluster = self.data.name(row), self.clusters[nearest]
         if len(tied) == 1:
-            return Paragraph(f"{name} paling dekat ke {cluster}, sehingga masuk ke {cluster}.")
+            return Paragraph(f"{name} paling dekat ke {cluster} sehingga masuk ke {cluster}.")
         return Paragraph(
-            f"{name} sama dekatnya ke {listed([self.clusters[c] for c in tied])} (seri), sehingga "
+            f"{name} sama dekatnya ke {listed([self.clusters[c] for c in tied])} (seri) sehingga "
             f"masuk ke klaster bernomor terkecil, {cluster}."
         )
 
@@ -114,8 +114,8 @@ class Iteration:
     def ties(self) -> list[Block]:
         def tie(position: int) -> str:
             _, nearest, tied, _ = self._comparison(row := self.tied_rows[position])
-            equal = " = ".join(self.clusters[c] for c in tied)
-            return f"{self.data.name(row)} (jarak ke {equal}; masuk ke {self.clusters[nearest]})"
+            equal = listed([self.clusters[c] for c in tied])
+            return f"{self.data.name(row)} (antara {equal}; masuk ke {self.clusters[nearest]})"
 
         count = len(self.tied_rows)
         return [Names("Jarak sama (seri):", Lazy(count, tie))] if count else []
@@ -123,7 +123,7 @@ class Iteration:
     def moves(self) -> Block:
         old = self.old_labels
         if old is None:
-            return Paragraph("Ini pembagian pertama, jadi belum ada data yang disebut berpindah.")
+            return Paragraph("Ini pengelompokan pertama, jadi belum ada yang berpindah klaster.")
         if len(self.moved_rows) == 0:
             earlier = f"iterasi {self.number - 1}" if self.number > 1 else "alokasi awal"
             return Paragraph(f"Keanggotaan sama dengan {earlier}: tidak ada yang berpindah.")
@@ -160,9 +160,9 @@ class Iteration:
         lines = [
             equation("BCV", arithmetic.long_sum(gaps, write.working) or bcv, bcv),
             equation("WCV", sum_of_squares, arithmetic.long_sum(squares, write.working), wcv),
-            equation("Rasio", Fraction("BCV", "WCV"), Fraction(bcv, wcv), write.working(step.ratio))
+            equation("Rasio", Fraction("BCV", "WCV"), Fraction(bcv, wcv), write.ratio(step.ratio))
             if step.wcv
-            else equation("Rasio", write.working(math.inf), remark="karena WCV bernilai 0"),
+            else equation("Rasio", write.working(math.inf), remark="sebab WCV bernilai 0"),
         ]
         if rules.objective == "distance":
             terms, total = arithmetic.long_sum(np.sqrt(squares), write.working), step.objective

@@ -45,7 +45,7 @@ def rules_part(run: Run, write: Notation) -> list[Block]:
         if rules.round_centroids is None
         else f"Setiap centroid baru dibulatkan ke {rules.round_centroids} desimal sebelum dipakai."
     )
-    legend = "; angka kecil di bawahnya adalah nomor atribut" if width > 1 else ""
+    legend = "; indeksnya menunjukkan nomor atribut" if width > 1 else ""
     return [
         Paragraph(
             f"Jarak diukur dengan rumus {arithmetic.metric_name(rules.metric)}. "
@@ -59,11 +59,11 @@ def rules_part(run: Run, write: Notation) -> list[Block]:
                 f"Centroid baru sebuah klaster adalah {CENTERS[rules.center]}. Bila klaster "
                 f"kosong, centroidnya {EMPTY[rules.empty]}.",
                 f"{rounding} Jarak ditampilkan dengan {write.decimals} desimal, atau lebih bila "
-                "diperlukan. Angka 5 dibulatkan menjauhi nol, dan tanda ≈ menandai angka yang "
-                "tampil dibulatkan.",
+                "diperlukan. Nilai yang tepat di tengah dibulatkan menjauhi nol (2,5 menjadi 3). "
+                "Tanda ≈ berarti angka yang ditampilkan sudah dibulatkan.",
                 "WCV adalah jumlah kuadrat jarak setiap data ke centroid terdekatnya. BCV adalah "
-                "jumlah jarak semua pasangan centroid. Keduanya memakai centroid yang masuk ke "
-                "iterasi, bukan centroid barunya.",
+                "jumlah jarak semua pasangan centroid. Keduanya dihitung dengan centroid pada "
+                "awal iterasi, bukan centroid barunya.",
                 f"Perhitungan berhenti bila {stop}.",
             ]
         ),
@@ -81,7 +81,7 @@ def start_part(run: Run, write: Notation) -> list[Block]:
 def _origin(run: Run) -> str:
     start = run.start
     if start.method == "given":
-        return f"{'Centroid' if start.labels is None else 'Alokasi'} awal ditentukan sendiri."
+        return f"{'Centroid' if start.labels is None else 'Alokasi'} awal ditetapkan secara manual."
     text = f"{STARTS[start.method]} (seed = {run.seed})"
     if start.rows is not None:
         picks = [

@@ -48,8 +48,8 @@ def explain(
     iteration: tampilkan satu iterasi saja, dihitung dari 1.
     parts: tampilkan bagian tertentu saja, di antara "data", "rules", "start", "distances",
         "membership", "centroids", "measures", "decision", dan "result".
-    points: nama atau indeks data yang rumus jaraknya diuraikan. Bawaannya semua data bila muat
-        dalam `max_rows` baris, dan dua data pertama bila tidak.
+    points: data yang rumus jaraknya diuraikan; namanya, atau indeksnya yang dihitung dari 0.
+        Bawaannya semua data bila muat dalam `max_rows` baris, dan dua data pertama bila tidak.
     decimals: banyak desimal yang ditampilkan. Bawaannya 2, atau lebih untuk data bernilai rapat.
     max_rows: tabel dan daftar yang lebih panjang dipendekkan. None menampilkan semuanya.
 
@@ -65,7 +65,7 @@ def explain(
     if parts is None:
         wanted = list(PARTS if iteration is None else STEP_TITLES)
     else:
-        wanted = [one_of("parts", part, PARTS) for part in one_or_many(parts)]
+        wanted = [one_of("parts", part, PARTS) for part in one_or_many(parts) or [parts]]
     numbers: Sequence[int] = range(1, run.n_iter + 1)
     if iteration is not None:
         numbers = [whole_number("iteration", iteration, 1, run.n_iter)]
@@ -99,7 +99,7 @@ def notation_of(run: Run, decimals: int | None = None) -> Notation:
 
 def _iteration(this: Iteration, wanted: Sequence[str], rows: Sequence[int]) -> Section:
     makers: dict[str, Callable[[], list[Block]]] = {
-        "distances": lambda: _distances(this, rows),
+        "distances": lambda: _distances(this, rows, with_squares="measures" in wanted),
         "membership": lambda: [
             Paragraph("Angka 1 berarti data itu anggota klaster tersebut; 0 berarti bukan."),
             this.membership_table(rows[:EXAMPLE_ROWS]),
@@ -117,13 +117,13 @@ def _iteration(this: Iteration, wanted: Sequence[str], rows: Sequence[int]) -> S
     return Section(f"Iterasi {this.number}", steps if len(steps) > 1 else steps[0].blocks)
 
 
-def _distances(this: Iteration, rows: Sequence[int]) -> list[Block]:
+def _distances(this: Iteration, rows: Sequence[int], with_squares: bool) -> list[Block]:
     others = "Data lain dihitung dengan cara yang sama. " if len(rows) < len(this.data) else ""
     return [
         Paragraph(f"Centroid yang dipakai: {positions(this.step.centroids, this.write)}."),
         this.distance_lines(rows),
         Paragraph(f"{others}Jarak terdekat setiap data ditandai pada tabel berikut."),
-        this.distance_table(rows[:EXAMPLE_ROWS], with_squares=True),
+        this.distance_table(rows[:EXAMPLE_ROWS], with_squares),
         *this.ties(),
     ]
 

@@ -13,7 +13,7 @@ from kmeans_lib.core.metrics import LAMBDAS, Metric
 from kmeans_lib.core.notation import Notation
 from kmeans_lib.report.arithmetic import metric_name
 
-LOOK = {"style": {"description_width": "110px"}, "layout": {"width": "auto"}}
+LOOK = {"style": {"description_width": "120px"}, "layout": {"width": "auto"}}
 MOST_NOTCHES = 80
 MOST_LISTED = 1000
 PLAY_INTERVAL = 1200  # milliseconds
@@ -57,7 +57,7 @@ def row_chooser(data: Dataset, row: int) -> ui.Widget:
     if len(data) > MOST_LISTED:
         return ui.BoundedIntText(row + 1, min=1, max=len(data), description="Baris ke-", **LOOK)
     options = [(data.name(i), i + 1) for i in range(len(data))]
-    return ui.Dropdown(description="Data diuraikan", options=options, value=row + 1, **LOOK)
+    return ui.Dropdown(description="Uraikan data", options=options, value=row + 1, **LOOK)
 
 
 def attribute_chooser(label: str, data: Dataset, attribute: int) -> ui.Widget:
@@ -72,7 +72,7 @@ class Player(ui.HBox):
 
     def __init__(self, value: int, last: int) -> None:
         self._slider = ui.IntSlider(value, max=last, description="Langkah", readout=False, **LOOK)
-        self._slider.layout.flex = "1 1 240px"
+        self._slider.layout.flex, self._slider.layout.padding = "1 1 240px", "0 14px 0 0"
         self._play = ui.Play(max=last, interval=PLAY_INTERVAL, show_repeat=False)
         back, forward = self._button("Mundur", -1), self._button("Maju", +1)
         layout = {"flex": "1 1 auto", "flex_flow": "row wrap"}

@@ -23,7 +23,7 @@ from kmeans_lib.report.document import Block, Paragraph, Section
 from kmeans_lib.report.html import STYLE, to_html
 from kmeans_lib.report.text import to_text
 
-TABLE_ROWS = 12
+TABLE_ROWS = 10
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 STILL_NOTE = "Gambar diam. Jalankan sel ini untuk memakai penggeser."
 
@@ -80,9 +80,10 @@ class Explorer(ui.VBox):
         try:
             with self._pause():
                 frame = self._make_frame()
-            jpeg = self._canvas(frame.backdrop).jpeg(frame.drawing)
-            beside = to_html([Section(frame.title, frame.beside)], TABLE_ROWS)
-            below = to_html(frame.below, TABLE_ROWS)
+            # The browser decodes the picture while the tables are being written.
+            self.picture.value = self._canvas(frame.backdrop).jpeg(frame.drawing)
+            self.beside.value = to_html([Section(frame.title, frame.beside)], TABLE_ROWS)
+            self.below.value = to_html(frame.below, TABLE_ROWS)
         except InputError as error:
             self._show_problem(escape(str(error)))
         except Exception:
@@ -91,7 +92,6 @@ class Explorer(ui.VBox):
             raise
         else:
             self.frame = frame
-            self.picture.value, self.beside.value, self.below.value = jpeg, beside, below
             self.notes.value = to_html(map(Paragraph, frame.notes), None)
             self.picture.layout.visibility = "visible"
 

@@ -53,7 +53,7 @@ class StartSliders(ui.VBox):
         low, high = self._spans[attribute]
         self._sliders[place] = slider = number_slider(label, low, high, default, self._write)
         longest = max(map(len, features))
-        slider.style.description_width = f"{min(max(110, 75 + 7 * longest), 200)}px"
+        slider.style.description_width = f"{min(max(120, 75 + 7 * longest), 200)}px"
         slider.observe(record, "value")
         return slider
 

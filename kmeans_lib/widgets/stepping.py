@@ -48,17 +48,17 @@ def stepper(
     Menggeser K, ukuran jarak, atau centroid awal menghitung ulang dengan aturan yang sama.
     `run` sendiri tidak berubah.
 
-    controls: kendali yang tampil selain penggeser langkah, di antara "point" (data yang
+    controls: pengaturan yang tampil selain penggeser langkah, di antara "point" (data yang
         diuraikan), "k", "metric", dan "start" (centroid awal). Bawaannya semua.
     step: langkah yang mula-mula tampil. 0 adalah keadaan awal, 1 keanggotaan pertama, 2 centroid
-        baru pertama, dan −1 hasil akhir.
-    point: nama atau indeks data yang hitungannya diuraikan.
+        baru pertama, dan -1 hasil akhir.
+    point: data yang hitungannya diuraikan; namanya, atau indeksnya yang dihitung dari 0.
     point_range: (terkecil, terbesar) menambahkan penggeser untuk nilai data `point`. Hanya untuk
         data dengan satu atribut.
 
     >>> import kmeans_lib as km
     >>> stepper(km.kmeans([1, 2, 9, 10], 2, init=[1, 2]), step=-1).frame.title
-    'Iterasi 3 dari 3: hitung centroid baru'
+    'Hasil akhir, sesudah 3 iterasi'
     """
     run = as_run(run)
     wanted = [one_of("controls", name, CONTROLS) for name in one_or_many(controls)]
@@ -83,7 +83,7 @@ class _Stepper:
         self.start = StartSliders(run, self.spans, self.write)
         self.axes = []
         if len(data.features) > 2:
-            labels = enumerate(["Sumbu datar", "Sumbu tegak"])
+            labels = enumerate(["Sumbu mendatar", "Sumbu tegak"])
             self.axes = [make.attribute_chooser(label, data, j) for j, label in labels]
         self.movable_row, self.value = None, None
         if reach is not None:
