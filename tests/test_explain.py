@@ -170,10 +170,10 @@ def test_long_tables_are_shortened_visibly_and_keep_the_tie():
     run = km.kmeans(range(1001), 2, init=[0, 1000])
     rows = Page(km.explain(run, iteration=1, parts="distances")).rows[1:]
     hidden = [int(row[0].split()[1]) for row in rows if "tidak ditampilkan" in row[0]]
-    assert len(rows) < 40
+    assert len(rows) < 50
     assert sum(hidden) + len(rows) - len(hidden) == 1001
     assert ["Data 501", "500", "500,00", "500,00", "C1 (seri)"] in rows
-    assert "dan 471 lainnya yang tidak ditampilkan" in said(run)
+    assert "dan 461 lainnya yang tidak ditampilkan" in said(run)
     assert "tidak ditampilkan" not in said(run, max_rows=None)
 
 

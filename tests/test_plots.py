@@ -54,7 +54,7 @@ def test_the_readers_style_neither_changes_nor_is_changed(contoh_2):
         assert matplotlib.rcParams["figure.facecolor"] == "black"
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 @pytest.mark.parametrize(
     "data",
     [

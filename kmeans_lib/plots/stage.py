@@ -88,7 +88,7 @@ class Stage:
         numbers = range(self.rows // 6, self.rows + 1, self.rows // 6)
         heights = [DATA_ROW, 0, *(number / self.rows for number in numbers)]
         ax.set_yticks(heights, ["data", "awal", *map(str, numbers)])
-        ax.set_ylim(1.17, -0.68)
+        ax.set_ylim(1.28, -0.68)
         ax.set_ylabel("Centroid sesudah iterasi ke-")
 
     def _draw_names(self, ax: Axes) -> None:

@@ -8,7 +8,7 @@ from kmeans_lib.report.document import Block
 from kmeans_lib.report.html import STYLE, to_html
 from kmeans_lib.report.text import to_text
 
-SCREEN_ROWS = 30
+SCREEN_ROWS = 40  # enough for a table of Indonesia's provinces
 
 
 @dataclass(frozen=True, repr=False)
