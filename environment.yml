@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - charset-normalizer>=3.3
   - contourpy>=1.2
   - ipython>=7.34
   - ipywidgets>=7.7
@@ -15,16 +16,22 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - pillow>=10.4
+  - python-calamine>=0.4
+  - python-docx>=1.1
+  - tqdm>=4.66
+  - xlsxwriter>=3.2
   # For the tests and checks
   - hypothesis>=6.100
   - mypy>=1.15
   - nbval>=0.11
+  - openpyxl>=3.1
   - pytest>=8
   - pyyaml>=6
   - ruff>=0.12
   - scikit-learn>=1.6
   - pip
   - pip:
+      - clevercsv>=0.8
       - import-linter>=2.1
       - playwright>=1.50
       - --editable .

@@ -21,7 +21,11 @@ from kmeans_lib.core.step import Step
 if TYPE_CHECKING:
     from kmeans_lib import widgets
     from kmeans_lib.data.bundled import load
+    from kmeans_lib.data.reader import read_table
+    from kmeans_lib.data.scaling import scale
     from kmeans_lib.plots.plot import plot
+    from kmeans_lib.report.analysis import analyze
+    from kmeans_lib.report.choice import choose_k
     from kmeans_lib.report.show import show
     from kmeans_lib.report.solution import explain
 
@@ -34,6 +38,10 @@ __all__ = [
     "kmeans",
     "load",
     "plot",
+    "read_table",
+    "scale",
+    "analyze",
+    "choose_k",
     "show",
     "silhouette",
     "widgets",
@@ -44,6 +52,10 @@ _LAZY_FUNCTIONS = {
     "explain": "report.solution",
     "load": "data.bundled",
     "plot": "plots.plot",
+    "read_table": "data.reader",
+    "scale": "data.scaling",
+    "analyze": "report.analysis",
+    "choose_k": "report.choice",
     "show": "report.show",
 }
 

@@ -1,9 +1,12 @@
 """The `kmeans` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
 import argparse
+import io
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 from kmeans_lib.core.errors import InputError
@@ -18,28 +21,81 @@ ARGPARSE_WORDS = {
     "%(prog)s: error: %(message)s\n": "%(prog)s: %(message)s\n",
     "argument %(argument_name)s: %(message)s": "%(argument_name)s: %(message)s",
     "the following arguments are required: %s": "%s wajib diisi",
+    "expected one argument": "nilainya belum diisi",
+    "expected at least one argument": "nilainya belum diisi",
+    "invalid %(type)s value: %(value)r": "%(value)r bukan bilangan bulat",
+    "ambiguous option: %(option)s could match %(matches)s": "%(option)s dapat berarti %(matches)s",
     "invalid choice: %(value)r (choose from %(choices)s)": (
         "%(value)r tidak dikenal; pilih salah satu: %(choices)s"
     ),
 }
 
 
+# Each option of `solve` has the name of an argument of read_table, analyze or kmeans.
+SOLVE_OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
+    "membaca tabel": {
+        "sheet": ("NAMA", "lembar yang dibaca"),
+        "columns": ("KOLOM...", "atribut yang dipakai (bawaan: semua)"),
+        "decimal": ("TANDA", 'tanda desimal, "," atau ".", bila tidak dapat dipastikan'),
+        "missing": ("CARA", "nilai kosong: drop (buang barisnya), zero (nol), mean (rata-rata)"),
+    },
+    "menyiapkan dan menamai": {
+        "scale": ("CARA", "auto (bawaan), minmax, zscore, atau none"),
+        "order_by": ("KOLOM", "atribut untuk menamai klaster dari rendah ke tinggi"),
+        "max_k": ("N", "K terbesar yang dicoba bila -k tidak diisi"),
+    },
+    "awal perhitungan": {
+        "init": ("AWAL...", 'k-means++ (bawaan), random, partition, atau "60;50" "80;70"'),
+        "init_rows": ("BARIS...", "nama atau nomor data (mulai dari 1) sebagai centroid awal"),
+        "init_labels": ("N...", "klaster awal setiap data, dari 1 sampai K"),
+        "n_init": ("N", "banyak percobaan acak (bawaan: 10)"),
+        "seed": ("N", "angka awal pengacak (bawaan: 0)"),
+    },
+    "aturan perhitungan": {
+        "metric": ("JARAK", "euclidean (bawaan), manhattan, chebyshev, atau minkowski"),
+        "p": ("ANGKA", "λ untuk minkowski"),
+        "center": ("PUSAT", "mean (bawaan), median, atau medoid"),
+        "stop": ("ATURAN", "membership (bawaan), centroid, objective, atau ratio"),
+        "tol": ("ANGKA", "nilai ambang untuk centroid dan objective"),
+        "objective": ("JENIS", "squared (bawaan) atau distance"),
+        "round_centroids": ("N", "bulatkan setiap centroid baru ke N desimal"),
+        "empty": ("CARA", "klaster kosong: keep (bawaan) atau farthest"),
+        "max_iter": ("N", "batas banyak iterasi (bawaan: 300)"),
+    },
+}
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe's encoding lacks ≈ and λ
+            stream.reconfigure(encoding="utf-8")
     with patch.object(argparse, "_", lambda text: ARGPARSE_WORDS.get(text, text)):
         parser = _parser()
         arguments, extra = parser.parse_known_args(argv)
         if extra and arguments.command != "lab":
             parser.error(f"argumen tidak dikenal: {' '.join(extra)}")
     try:
-        folder = course_folder(arguments.folder)
-        if arguments.command == "lab":
-            _lab(folder, extra)
+        if arguments.command == "solve":
+            _solve(vars(arguments))
+        elif arguments.command == "lab":
+            _lab(course_folder(arguments.folder), extra)
         else:
-            _refresh(folder)
+            _refresh(course_folder(arguments.folder))
     except InputError as error:
-        print(error, file=sys.stderr)
+        print(_with_flags(str(error)), file=sys.stderr)
         return 1
     return 0
+
+
+def _with_flags(message: str) -> str:
+    """The library's messages name Python arguments: missing="drop" is --missing "drop" here."""
+    names = "|".join(name for group in SOLVE_OPTIONS.values() for name in group)
+    flagged = re.sub(rf"\b({names})=", lambda found: f"{_flag(found[1])} ", message)
+    return re.sub(r"\bk=", "-k ", flagged)
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -50,11 +106,47 @@ def _parser() -> argparse.ArgumentParser:
         help="buka materi kuliah di JupyterLab",
         epilog="Pilihan lain diteruskan ke JupyterLab, misalnya --port=9000 atau --no-browser.",
     )
+    _add_solve(commands.add_parser("solve", help="kelompokkan sebuah tabel dan buat laporannya"))
     refresh = commands.add_parser("refresh", help="jalankan semua notebook dan simpan keluarannya")
     for command in (lab, refresh):
         where = "folder notebook (bawaan: materi kuliah)"
         command.add_argument("folder", nargs="?", type=Path, metavar="FOLDER", help=where)
     return parser
+
+
+def _add_solve(solve: argparse.ArgumentParser) -> None:
+    solve.usage = "%(prog)s BERKAS [-k N] [-o LAPORAN] [pilihan lain]"
+    add = solve.add_argument
+    add("file", type=Path, metavar="BERKAS", help="tabel CSV, TSV, XLSX, XLS, atau ODS")
+    add("-k", type=int, metavar="N", help="banyak klaster (bawaan: dipilihkan)")
+    add(
+        "-o",
+        "--out",
+        type=Path,
+        action="append",
+        metavar="LAPORAN",
+        help=".docx, .xlsx, atau .html",
+    )
+    add("--full", action="store_true", help="tuliskan semua baris dan semua iterasi")
+    add(
+        "--keep-totals", action="store_true", help="jangan sisihkan baris yang tampak seperti total"
+    )
+    for title, options in SOLVE_OPTIONS.items():
+        group = solve.add_argument_group(title)
+        for name, (shape, meaning) in options.items():
+            word, many = shape.removesuffix("..."), "+" if shape.endswith("...") else None
+            kind = int if word == "N" else str
+            group.add_argument(_flag(name), metavar=word, nargs=many, type=kind, help=meaning)
+
+
+def _solve(arguments: dict[str, Any]) -> None:
+    from kmeans_lib.course.solve import solve
+
+    options = {name: value for name, value in arguments.items() if value is not None}
+    del options["command"]
+    if options.pop("full"):
+        options["max_rows"] = None
+    solve(options.pop("file"), options.pop("out", []), options)
 
 
 def _lab(folder: Path, options: Sequence[str]) -> None:

@@ -27,7 +27,8 @@ def update(
             new[cluster] = centroids[cluster]
         else:
             nearest = np.sqrt(squared_errors(data, labels, centroids, rules.metric))
-            empties[cluster] = row = _farthest_free_row(data, nearest, new, rules.metric)
+            reach = free_reach(data, nearest, new[~np.isnan(new[:, 0])], rules.metric)
+            empties[cluster] = row = int(first_least(reach.max() - reach, data.slack))
             new[cluster] = as_written(data.points[row], data, rules)
     return frozen(new), empties
 
@@ -64,13 +65,11 @@ def as_written(centroids: Floats, data: Dataset, rules: Rules) -> Floats:
     return round_half_away(centroids, rules.round_centroids, data.slack)
 
 
-def _farthest_free_row(data: Dataset, nearest: Floats, placed: Floats, metric: Metric) -> int:
-    """The row farthest from the centroid that it just joined.
+def free_reach(data: Dataset, nearest: Floats, placed: Floats, metric: Metric) -> Floats:
+    """Each point's distance to the centroid that it just joined; the farthest gets the empty one.
 
-    A point under one of the new centroids is passed over: moving there would put two centroids
-    on one spot, and one of them would be empty again.
+    A point under a `placed` centroid gets -1: moving there would put two centroids on one spot,
+    and one of them would be empty again.
     """
-    placed = placed[~np.isnan(placed[:, 0])]
     free = np.logical_and.reduce([metric.between(data.points, c) > data.slack for c in placed])
-    reach = np.where(free, nearest, -1.0)
-    return int(first_least(reach.max() - reach, data.slack))
+    return np.where(free, nearest, -1.0)

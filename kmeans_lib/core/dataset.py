@@ -20,6 +20,7 @@ class Dataset:
     row_labels: Sequence[object] | None = None
     column_labels: tuple[str, ...] | None = None
     descriptions: Mapping[str, str] = field(default_factory=dict)  # for axes: meaning and unit
+    magnitude: float = 0.0  # for scaled data: the size of the numbers that it was computed from
 
     def __len__(self) -> int:
         return len(self.points)
@@ -27,7 +28,7 @@ class Dataset:
     @cached_property
     def slack(self) -> float:
         """Batas galat pembulatan: dua jarak yang selisihnya sekecil ini dianggap sama."""
-        return RELATIVE_ERROR * float(max(self.points.max(), -self.points.min()))
+        return RELATIVE_ERROR * float(max(self.points.max(), -self.points.min(), self.magnitude))
 
     @cached_property
     def features(self) -> tuple[str, ...]:
@@ -72,7 +73,7 @@ class Dataset:
 
 def label_text(label: object) -> str:
     """A row or column label as text; the levels of a MultiIndex are joined."""
-    return " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+    return " ".join(filter(None, map(str, label))) if isinstance(label, tuple) else str(label)
 
 
 def distinct_rows(points: Floats, rows: Indices, wanted: int) -> Indices:

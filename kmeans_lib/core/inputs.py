@@ -19,6 +19,8 @@ SMALLEST = 1e-100
 
 def as_dataset(data: object, what: str = "Data") -> Dataset:
     """A private, read-only copy of a DataFrame, Series, array or nested list."""
+    if isinstance(data, Dataset):
+        return data
     cells = _cells(data, what)
     rows, columns = _labels(data)
     if cells.dtype.kind not in "biuf":
@@ -34,8 +36,9 @@ def as_dataset(data: object, what: str = "Data") -> Dataset:
             f"{what} terlalu kecil untuk dihitung: semua nilainya di bawah {SMALLEST:g}. "
             "Pakai satuan yang lebih kecil."
         )
-    descriptions = getattr(data, "attrs", {}).get("descriptions", {})
-    return Dataset(frozen(points), rows, columns, dict(descriptions))
+    attrs = getattr(data, "attrs", {})
+    descriptions, magnitude = dict(attrs.get("descriptions", {})), attrs.get("magnitude", 0.0)
+    return Dataset(frozen(points), rows, columns, descriptions, magnitude)
 
 
 def as_points_like(given: Any, data: Dataset, what: str) -> Floats:
@@ -159,7 +162,7 @@ def _fault(value: Any) -> str:
             "Jika kolom itu berisi nama, jadikan indeks dengan data.set_index(...)."
         )
     if is_missing(value):
-        return "kosong (NaN). Isi nilainya atau buang baris itu lebih dulu."
+        return "kosong (NaN). Isi nilainya atau buang baris itu, misalnya dengan missing= pada read_table."
     if not isinstance(value, Real | Decimal) or isinstance(value, np.timedelta64):
         return f"berisi {quote(value)}, yang bukan angka. Ganti dengan angka atau buang kolom itu."
     if abs(value) == np.inf:

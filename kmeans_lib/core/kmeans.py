@@ -21,6 +21,7 @@ from kmeans_lib.core.inputs import as_dataset, as_points_like
 from kmeans_lib.core.loop import lloyd
 from kmeans_lib.core.metrics import as_metric, refuse_too_many_pairs
 from kmeans_lib.core.objective import OBJECTIVES
+from kmeans_lib.core.progress import tracked
 from kmeans_lib.core.rounding import MOST_DECIMALS
 from kmeans_lib.core.rules import Rules
 from kmeans_lib.core.run import Run
@@ -102,7 +103,8 @@ def kmeans(
     if init_labels is None and (init is None or isinstance(init, str)):
         method = RANDOM_STARTS[0] if init is None else one_of("init", init, RANDOM_STARTS)
         rng, n_init = np.random.default_rng(seed), n_init or RESTARTS
-        starts = (draw_start(method, dataset, k, rules, rng) for _ in range(n_init))
+        attempts = tracked(range(n_init), f"Mengelompokkan, K = {k}")
+        starts = (draw_start(method, dataset, k, rules, rng) for _ in attempts)
         best = _best(lloyd(dataset, start, rules) for start in starts)
         return replace(best, n_init=n_init, seed=seed)
 

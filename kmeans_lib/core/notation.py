@@ -41,9 +41,12 @@ class Notation:
     @classmethod
     def for_data(cls, data: Dataset) -> Self:
         """Two decimals, or more for data as closely spaced as normalised values."""
-        spread = float(np.ptp(data.points, axis=0).max())
+        return cls.for_spread(float(np.ptp(data.points, axis=0).max()), data.slack)
+
+    @classmethod
+    def for_spread(cls, spread: float, slack: float) -> Self:
         decimals = max(4, _places(spread, SIGNIFICANT_DIGITS)) if 0 < spread < 1.5 else 2
-        return cls(decimals, data.slack)
+        return cls(decimals, slack)
 
     def fixed(self, value: float) -> Number:
         """With all its decimals, as in a table: 20,00."""
@@ -64,6 +67,10 @@ class Notation:
     def ratio(self, value: float) -> Number:
         """Like `working`, for a number that may be far smaller than the coordinates' slack."""
         return replace(self, slack=0.0).working(value)
+
+    def score(self, value: float) -> Number:
+        """A measure without units, such as a silhouette: 0,3226."""
+        return Notation(4).fixed(value)
 
     def point(self, coordinates: Iterable[float]) -> Number:
         """(65; 57,5), or a bare number for one attribute."""
@@ -98,8 +105,8 @@ class Notation:
 
 @lru_cache(maxsize=4096)  # a solution writes the same coordinates over and over
 def _written(value: float, places: int, trim: bool, slack: float) -> Number:
-    if math.isinf(value):
-        return Number("∞")
+    if not math.isfinite(value):
+        return Number("–" if math.isnan(value) else "∞" if value > 0 else "−∞")
     if abs(value) >= 10**TRUSTED_DIGITS:
         exponent = math.floor(math.log10(abs(value)))
         lead = _written(value / 10.0**exponent, 6, True, 0.0)

@@ -1,5 +1,7 @@
 """How good a clustering is, whichever method made it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from kmeans_lib.core.arrays import Floats, Indices
@@ -8,7 +10,12 @@ from kmeans_lib.core.centers import means
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.errors import InputError, quote
 from kmeans_lib.core.inputs import as_dataset, is_missing
-from kmeans_lib.core.metrics import Metric, as_metric, blocks, refuse_too_many_pairs
+from kmeans_lib.core.metrics import EUCLIDEAN, Metric, as_metric, blocks, refuse_too_many_pairs
+from kmeans_lib.core.objective import squared_errors
+from kmeans_lib.core.rounding import first_least
+
+MOST_EXACT_SILHOUETTES = 5000  # rows; a report on more uses a sample
+SILHOUETTE_SAMPLE = 1000
 
 
 def silhouette(
@@ -26,7 +33,9 @@ def silhouette(
     dataset = as_dataset(data)
     clusters = as_clusters(labels, len(dataset))
     refuse_too_many_pairs(len(dataset), "Silhouette")
-    return float(silhouettes(dataset, clusters, as_metric(metric, p)).mean())
+    return float(
+        silhouettes(dataset, clusters, as_metric(metric, p), np.arange(len(dataset))).s.mean()
+    )
 
 
 def davies_bouldin(
@@ -43,37 +52,93 @@ def davies_bouldin(
     """
     dataset = as_dataset(data)
     clusters = as_clusters(labels, len(dataset))
-    return float(worst_overlaps(dataset, clusters, as_metric(metric, p)).mean())
+    return overlaps(dataset, clusters, as_metric(metric, p)).index
 
 
-def silhouettes(data: Dataset, labels: Indices, metric: Metric) -> Floats:
-    """The silhouette s of each point."""
+@dataclass(frozen=True, eq=False)
+class Silhouettes:
+    """The working for the points in `rows`: a, b, the cluster that gives b, and s."""
+
+    rows: Indices
+    a: Floats
+    b: Floats
+    neighbours: Indices
+    s: Floats
+
+
+def silhouettes(data: Dataset, labels: Indices, metric: Metric, rows: Indices) -> Silhouettes:
     sizes = np.bincount(labels)
     by_cluster = np.asfortranarray(data.points[np.argsort(labels, kind="stable")])
     cluster_starts = np.cumsum(sizes) - sizes
-    scores = np.zeros(len(data))
-    for rows in blocks(len(data), data.points.size):
-        sums = np.add.reduceat(metric.distances(by_cluster, data.points[rows]), cluster_starts).T
-        own = labels[rows, None] == np.arange(len(sizes))
-        others_in_own = sizes[labels[rows]] - 1
-        a = sums[own] / np.maximum(others_in_own, 1)
-        b = np.where(own, np.inf, sums / sizes).min(axis=1)
-        larger = np.maximum(a, b)
-        np.divide(b - a, larger, out=scores[rows], where=(others_in_own > 0) & (larger > 0))
-    return scores
+    others_in_own = sizes[labels[rows]] - 1
+    a, b, neighbours = np.empty(len(rows)), np.empty(len(rows)), np.empty_like(rows)
+    for part in blocks(len(rows), data.points.size):
+        distances = metric.distances(by_cluster, data.points[rows[part]])
+        sums = np.add.reduceat(distances, cluster_starts).T
+        own = labels[rows[part], None] == np.arange(len(sizes))
+        to_others = np.where(own, np.inf, sums / sizes)
+        a[part] = sums[own] / np.maximum(others_in_own[part], 1)
+        b[part], neighbours[part] = to_others.min(axis=1), first_least(to_others, data.slack)
+    larger = np.maximum(a, b)
+    s = np.divide(b - a, larger, out=np.zeros(len(rows)), where=(others_in_own > 0) & (larger > 0))
+    return Silhouettes(rows, a, b, neighbours, s)
 
 
-def worst_overlaps(data: Dataset, labels: Indices, metric: Metric) -> Floats:
-    """The largest Davies-Bouldin R of each cluster."""
+def sampled_silhouettes(data: Dataset, labels: Indices, metric: Metric) -> Silhouettes:
+    """Exact for each point in a fixed sample, whose mean then estimates the whole mean."""
+    rows = np.arange(len(data))
+    if len(data) > MOST_EXACT_SILHOUETTES:
+        rows = np.sort(np.random.default_rng(0).choice(rows, SILHOUETTE_SAMPLE, replace=False))
+    return silhouettes(data, labels, metric, rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Overlaps:
+    """The working of the Davies-Bouldin index."""
+
+    centroids: Floats
+    distances: Floats  # from each point to its cluster's mean
+    ssw: Floats
+    metric: Metric
+    slack: float
+
+    def ssb(self, cluster: int) -> Floats:
+        return measure(self.centroids, self.centroids[[cluster]], self.metric, self.slack)[:, 0]
+
+    def r(self, cluster: int) -> Floats:
+        """Against each cluster, with -∞ against itself."""
+        ssb = self.ssb(cluster)
+        r = np.divide(
+            self.ssw[cluster] + self.ssw, ssb, out=np.full(len(ssb), np.inf), where=ssb > 0
+        )
+        r[cluster] = -np.inf
+        return r
+
+    @property
+    def worst(self) -> Floats:
+        return np.array([self.r(cluster).max() for cluster in range(len(self.ssw))])
+
+    @property
+    def index(self) -> float:
+        return float(self.worst.mean())
+
+
+def overlaps(data: Dataset, labels: Indices, metric: Metric) -> Overlaps:
     sizes = np.bincount(labels)
     centroids = means(data.points, labels, len(sizes))
-    ssw = np.bincount(labels, metric.between(data.points, centroids[labels])) / sizes
-    worst = np.empty(len(sizes))
-    for cluster, centroid in enumerate(centroids):
-        ssb = measure(centroids, centroid[None], metric, data.slack)[:, 0]
-        r = np.divide(ssw[cluster] + ssw, ssb, out=np.full(len(ssb), np.inf), where=ssb > 0)
-        worst[cluster] = np.delete(r, cluster).max()
-    return worst
+    distances = np.sqrt(squared_errors(data, labels, centroids, metric))
+    return Overlaps(
+        centroids, distances, np.bincount(labels, distances) / sizes, metric, data.slack
+    )
+
+
+def calinski_harabasz(data: Dataset, labels: Indices) -> float:
+    """Spread between clusters over spread within them, each per degree of freedom."""
+    sizes = np.bincount(labels)
+    centroids, k = means(data.points, labels, len(sizes)), len(sizes)
+    within = squared_errors(data, labels, centroids, EUCLIDEAN).sum()
+    between = sizes @ ((centroids - data.points.mean(axis=0)) ** 2).sum(axis=1)
+    return float(between / (k - 1) / (within / (len(data) - k))) if within else np.inf
 
 
 def as_clusters(labels: object, n: int) -> Indices:

@@ -20,10 +20,14 @@ MOST_DECIMALS = 12
 Value = TypeVar("Value", float, Floats)
 
 
+def tie_limit(least: Floats, slack: float) -> Floats:
+    """The largest value that still ties with `least`."""
+    return least * (1 + RELATIVE_ERROR) + slack
+
+
 def tied_for_least(values: Floats, slack: float) -> NDArray[np.bool_]:
     """Along the last axis, which values equal the least one, up to rounding error?"""
-    least: Floats = values.min(axis=-1, keepdims=True)
-    return values <= least * (1 + RELATIVE_ERROR) + slack
+    return values <= tie_limit(values.min(axis=-1, keepdims=True), slack)
 
 
 def first_least(values: Floats, slack: float) -> Any:

@@ -1,1 +1,1 @@
-"""Opening and refreshing the notebooks of the course."""
+"""What the commands do: opening and refreshing the notebooks, and solving a file."""

@@ -1,13 +1,13 @@
 """Run a notebook and store its outputs, leaving out all that differs from run to run."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from kmeans_lib.core.errors import InputError
+from kmeans_lib.report.files import write_whole
 from kmeans_lib.widgets.explorer import WIDGET_VIEW
 
 CELL_SECONDS = 120
@@ -49,7 +49,5 @@ def refresh(path: Path) -> bool:
 
     after = f"{nbformat.writes(notebook)}\n".encode()
     if after != before:
-        with TemporaryDirectory(dir=path.parent) as scratch:
-            (draft := Path(scratch, path.name)).write_bytes(after)
-            draft.replace(path)  # whole or not at all
+        write_whole(path, after)
     return after != before

@@ -1,1 +1,1 @@
-"""Data sets that come with the kit."""
+"""Bundled data sets, the table reader, missing values and scaling."""

@@ -49,14 +49,14 @@ class Stage:
         return 5.2, 4.2 if len(self.spans) == 2 or self.rows else 1.9
 
     def draw(self, ax: Axes) -> None:
-        ax.set_xlabel(_shortened(self.features[0]))
+        ax.set_xlabel(shortened(self.features[0]))
         ax.set_xlim(_padded(self.spans[0], 0.05))
         if len(self.spans) == 2:
             self._draw_plane(ax)
         else:
             self._draw_line(ax)
         for axis, span in zip((ax.xaxis, ax.yaxis), self.spans, strict=False):
-            _set_ticks(axis, span)
+            set_ticks(axis, span)
         if self.legend:
             keys = [Line2D([], [], color=INK, label=name, **LEGEND[name]) for name in self.legend]
             ax.legend(handles=keys, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(keys))
@@ -76,7 +76,7 @@ class Stage:
             ax.set(xlim=xlim, ylim=ylim)
 
     def _draw_plane(self, ax: Axes) -> None:
-        ax.set_ylabel(_shortened(self.features[1]))
+        ax.set_ylabel(shortened(self.features[1]))
         ax.set_ylim(_padded(self.spans[1], 0.1))
 
     def _draw_line(self, ax: Axes) -> None:
@@ -135,7 +135,7 @@ def point_label(data: Dataset, rows: list[int]) -> str:
     """What is written at one spot: its value on a number line, else who is there."""
     if len(data.features) == 1:
         return Notation.for_data(data).result(data.points[rows[0], 0]).text
-    return _shortened(", ".join(map(data.name, rows)), 24)
+    return shortened(", ".join(map(data.name, rows)), 24)
 
 
 def placed(points: Floats, shown: tuple[int, ...], height: float | Floats = DATA_ROW) -> Floats:
@@ -154,11 +154,11 @@ def spans_of(*groups: Floats) -> Floats:
     return np.column_stack([np.ceil(low / unit) - 1, np.floor(high / unit) + 1]) * unit[:, None]
 
 
-def _set_ticks(axis: Axis, span: Span) -> None:
+def set_ticks(axis: Axis, span: Span, most: int = 8) -> None:
     """Round ticks with a decimal comma, and fewer of them if their numbers are long."""
     write = Notation(decimals=max(0, -math.floor(math.log10(span[1] - span[0]))))
-    widest = max(len(write.coordinate(end).text) for end in span)
-    axis.set_major_locator(MaxNLocator(8 if widest < 6 else 3, steps=[1, 2, 5, 10]))
+    widest = max(len(write.fixed(end).text) for end in span) * (axis.axis_name == "x")
+    axis.set_major_locator(MaxNLocator(most if widest < 6 else 4, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(lambda value, _: write.coordinate(value).text)
 
 
@@ -167,5 +167,5 @@ def _padded(span: Span, share: float) -> Span:
     return low - share * (high - low), high + share * (high - low)
 
 
-def _shortened(text: str, width: int = 48) -> str:
+def shortened(text: str, width: int = 48) -> str:
     return text if len(text) <= width else f"{text[: width - 1]}…"

@@ -78,19 +78,18 @@ def long_sum(values: Floats, write: Callable[[float], Number], separator: str = 
     return joined(map(term, written_out(len(values), MOST_TERMS)), separator)
 
 
-def mean_stages(values: Floats, write: Notation) -> list[Formula]:
+def mean_stages(values: Floats, write: Callable[[float], Number]) -> list[Formula]:
     """(60 + 70 + 50 + 80) / 4, then 260 / 4"""
     count = str(len(values))
-    total = write.coordinate(float(values.sum()))
-    return [Fraction(long_sum(values, write.coordinate), count), Fraction(total, count)]
+    return [Fraction(long_sum(values, write), count), Fraction(write(float(values.sum())), count)]
 
 
-def median_stages(values: Floats, write: Notation) -> list[Formula]:
+def median_stages(values: Floats, write: Callable[[float], Number]) -> list[Formula]:
     """median(50; 60; 70; 80), then (60 + 70) / 2"""
     ordered, half = values[values.argsort()], len(values) // 2
-    stages: list[Formula] = [("median(", long_sum(ordered, write.coordinate, "; "), ")")]
+    stages: list[Formula] = [("median(", long_sum(ordered, write, "; "), ")")]
     if len(values) % 2 == 0:
-        stages.append(Fraction(long_sum(ordered[half - 1 : half + 1], write.coordinate), "2"))
+        stages.append(Fraction(long_sum(ordered[half - 1 : half + 1], write), "2"))
     return stages
 
 

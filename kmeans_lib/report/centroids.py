@@ -4,6 +4,7 @@ import numpy as np
 
 from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.centers import centers, medoid
+from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.notation import Notation, cluster_name, with_sign
 from kmeans_lib.core.rounding import tied_for_least
 from kmeans_lib.core.run import Run
@@ -12,11 +13,11 @@ from kmeans_lib.report.document import Block, Equations, Lazy, Names, Paragraph
 from kmeans_lib.report.formula import Equation, equation
 
 
-def members(run: Run, cluster: int, rows: Indices, write: Notation) -> Block:
+def members(data: Dataset, cluster: int, rows: Indices, write: Notation) -> Block:
     """A cluster's members by name; with one attribute, by value too."""
 
     def member(position: int) -> str:
-        name, point = run.data.name(rows[position]), run.data.points[rows[position]]
+        name, point = data.name(rows[position]), data.points[rows[position]]
         return f"{name} ({write.point(point)})" if len(point) == 1 else name
 
     name = cluster_name(cluster)
@@ -42,7 +43,7 @@ def derivations(
         if cluster in empty:
             blocks.append(_empty(run, cluster, empty[cluster], used[cluster], write))
             continue
-        blocks.append(members(run, cluster, rows, write))
+        blocks.append(members(run.data, cluster, rows, write))
         if run.rules.center == "medoid":
             blocks += _medoid(run, cluster, rows, used, write)
         else:
@@ -60,7 +61,9 @@ def _averages(
         name = cluster_name(cluster) + (f" ({features[j]})" if len(features) > 1 else "")
         found, carried = write.coordinate(unrounded[j]), write.coordinate(used[j])
         remark = "" if carried == found else f"dibulatkan menjadi {carried}"
-        return equation(name, *stages(run.data.points[rows, j], write), found, remark=remark)
+        return equation(
+            name, *stages(run.data.points[rows, j], write.coordinate), found, remark=remark
+        )
 
     return Equations(Lazy(len(features), line))
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kmeans_lib.core.choice import trial
 from kmeans_lib.core.metrics import EUCLIDEAN
 from kmeans_lib.core.notation import Notation, cluster_name, with_sign
 from kmeans_lib.core.objective import squared_errors
@@ -9,6 +10,7 @@ from kmeans_lib.core.run import Run
 from kmeans_lib.report import arithmetic, centroids
 from kmeans_lib.report.document import Block, Cell, Equations, Lazy, Paragraph, Row, Table, listing
 from kmeans_lib.report.formula import equation
+from kmeans_lib.report.quality import sampling_remark
 
 
 def result_part(run: Run, write: Notation) -> list[Block]:
@@ -28,7 +30,7 @@ def result_part(run: Run, write: Notation) -> list[Block]:
         Table(
             "Centroid akhir", ["Klaster", "Banyak anggota", *run.data.features], Lazy(run.k, row)
         ),
-        *(centroids.members(run, cluster, rows, write) for cluster, rows in enumerate(groups)),
+        *(centroids.members(run.data, cluster, rows, write) for cluster, rows in enumerate(groups)),
         Paragraph("SSE adalah jumlah kuadrat jarak Euclidean setiap data ke centroid akhirnya."),
         Equations(listing([sse])),
     ]
@@ -37,6 +39,14 @@ def result_part(run: Run, write: Notation) -> list[Block]:
 def summary(run: Run, write: Notation) -> str:
     state = "Konvergen" if run.converged else "Berhenti sebelum konvergen"
     return f"{state}, dengan SSE {with_sign(write.working(run.sse))}."
+
+
+def quality_line(run: Run) -> Paragraph:
+    found, write = trial(run), Notation()
+    return Paragraph(
+        f"Silhouette {write.score(found.silhouette)}; Davies-Bouldin "
+        f"{write.score(found.davies_bouldin)}. {sampling_remark(len(run.data))}".strip()
+    )
 
 
 def _outcome(run: Run) -> str:

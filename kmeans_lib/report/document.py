@@ -4,14 +4,15 @@ Anything as long as the data is a `Lazy` list. A screen asks it for a few items,
 for all, and no text is made for the items that nobody asks for.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Generic, Literal, TypeAlias, TypeVar
 
 from kmeans_lib.report.formula import Equation, Formula
 
 Item = TypeVar("Item")
+MOST_RESULT_ROWS = 2000  # some forty pages
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Lazy(Generic[Item]):
     count: int
     make: Callable[[int], Item]
     notable: Sequence[int] = ()
+    at_least: int = 0  # this many are shown, however few are asked for
 
     def shown(self, most: int | None) -> Iterator[Item | Gap]:
         """About `most` items (None for all), with a gap wherever some are left out."""
@@ -41,6 +43,7 @@ class Lazy(Generic[Item]):
             yield Gap(self.count - following)
 
     def _positions(self, most: int | None) -> Sequence[int]:
+        most = most and max(most, self.at_least)
         if most is None or self.count <= most:
             return range(self.count)
         chosen: set[int] = set()
@@ -73,6 +76,13 @@ class Table:
     caption: str
     header: Sequence[str]
     rows: Lazy[Row]
+    is_result: bool = False  # a file keeps it whole, though it shortens the tables of working
+
+
+@dataclass(frozen=True)
+class Figure:
+    caption: str
+    png: Callable[[], bytes]  # called only by a renderer that can show it
 
 
 @dataclass(frozen=True)
@@ -116,6 +126,22 @@ class Beside:
 class Section:
     title: str
     blocks: Sequence["Block"]
+    in_workbook: bool = False  # Excel has no formulas for it, and gets it as plain values
 
 
-Block: TypeAlias = Section | Paragraph | Bullets | Names | Definition | Equations | Table | Beside
+Block: TypeAlias = (
+    Section | Paragraph | Bullets | Names | Definition | Equations | Table | Beside | Figure
+)
+
+
+def with_whole_results(blocks: Iterable[Block]) -> list[Block]:
+    """The document as a file holds it: tables of results are not cut down to fit a screen."""
+
+    def whole(block: Block) -> Block:
+        if isinstance(block, Section):
+            return replace(block, blocks=with_whole_results(block.blocks))
+        if isinstance(block, Table) and block.is_result:
+            return replace(block, rows=replace(block.rows, at_least=MOST_RESULT_ROWS))
+        return block
+
+    return [*map(whole, blocks)]

@@ -5,6 +5,7 @@ and wrap on a narrow screen. Where the style sheet is stripped (GitHub, a notebo
 trusted), the brackets and slashes that it hides come back, so the formulas still read rightly.
 """
 
+from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
@@ -27,6 +28,16 @@ def to_html(blocks: Iterable[doc.Block], most_rows: int | None) -> str:
     return f'<div class="km tex2jax_ignore mathjax_ignore" lang="id">{body}</div>'
 
 
+def to_page(title: str, blocks: Iterable[doc.Block], most_rows: int | None) -> str:
+    """One file that needs nothing else, not even a network."""
+    return (
+        '<!DOCTYPE html>\n<html lang="id"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<title>{escape(title)}</title>{STYLE}</head>\n<body class="km-page">'
+        f"{to_html(doc.with_whole_results(blocks), most_rows)}</body></html>\n"
+    )
+
+
 def _blocks(blocks: Iterable[doc.Block], most: int | None, level: int) -> str:
     return "\n".join(_block(block, most, level) for block in blocks)
 
@@ -47,6 +58,12 @@ def _block(block: doc.Block, most: int | None, level: int) -> str:
             return f'<div class="lines">{"".join(map(_equation, lines.shown(most)))}</div>'
         case doc.Table():
             return _table(block, most)
+        case doc.Figure(caption, png):
+            source = f"data:image/png;base64,{b64encode(png()).decode()}"
+            return (
+                f'<figure><img src="{source}" alt="{escape(caption)}">'
+                f"<figcaption>{escape(caption)}</figcaption></figure>"
+            )
         case doc.Beside(tables):
             return f'<div class="beside">{_blocks(tables, most, level)}</div>'
 

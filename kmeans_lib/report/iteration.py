@@ -101,7 +101,7 @@ class Iteration:
         header += ["D² terdekat"] * with_squares
         return Table(f"Jarak ke centroid, iterasi {self.number}", header, self._rows(row, notable))
 
-    def membership_table(self, notable: Sequence[int] = ()) -> Table:
+    def membership_table(self, notable: Sequence[int] = (), caption: str = "") -> Table:
         def row(index: int) -> Row:
             nearest = self._comparison(index)[1]
             ones = (Cell("1", True, "chosen", c) if c == nearest else Cell("0", True) for c in ks)
@@ -109,7 +109,11 @@ class Iteration:
 
         ks = range(self.run.k)
         header = [self.data.heading, *self.clusters]
-        return Table("Keanggotaan", header, self._rows(row, notable))
+        return Table(
+            caption or f"Matriks keanggotaan, iterasi {self.number}",
+            header,
+            self._rows(row, notable),
+        )
 
     def ties(self) -> list[Block]:
         def tie(position: int) -> str:

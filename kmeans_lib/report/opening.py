@@ -1,5 +1,6 @@
 """What a worked solution says before its first iteration: the data, the rules and the start."""
 
+from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.notation import Notation, cluster_name, listed
 from kmeans_lib.core.run import Run
 from kmeans_lib.report import arithmetic, centroids
@@ -26,8 +27,8 @@ STARTS = {
 }
 
 
-def data_part(run: Run, write: Notation) -> list[Block]:
-    data = run.data
+def data_part(run: Run, write: Notation, original: Dataset | None = None) -> list[Block]:
+    data = original or run.data
     return [
         Paragraph(
             f"Sebanyak {len(data)} data dengan {len(data.features)} atribut akan dikelompokkan "

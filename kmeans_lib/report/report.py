@@ -1,27 +1,58 @@
 """A finished document, which shows itself in a notebook."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from kmeans_lib.core.errors import whole_number
+from kmeans_lib.report.bars import progress_bars
+from kmeans_lib.report.calculation import Calculation
 from kmeans_lib.report.document import Block
-from kmeans_lib.report.html import STYLE, to_html
+from kmeans_lib.report.files import checked_output, write_whole
+from kmeans_lib.report.html import STYLE, to_html, to_page
 from kmeans_lib.report.text import to_text
 
 SCREEN_ROWS = 40  # enough for a table of Indonesia's provinces
 
 
-@dataclass(frozen=True, repr=False)
+def checked_max_rows(max_rows: object) -> int | None:
+    return None if max_rows is None else whole_number("max_rows", max_rows, 1)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
 class Report:
     """Dokumen yang tampil sendiri di notebook. Di luar notebook, pakai `print`."""
 
     title: str
     blocks: Sequence[Block]
     max_rows: int | None = SCREEN_ROWS
+    calculation: Calculation | None = None  # what a workbook would recompute
 
     def __post_init__(self) -> None:
-        if self.max_rows is not None:
-            object.__setattr__(self, "max_rows", whole_number("max_rows", self.max_rows, 1))
+        object.__setattr__(self, "max_rows", checked_max_rows(self.max_rows))
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Simpan sebagai Word (.docx), Excel dengan rumus hidup (.xlsx), atau HTML (.html).
+
+        Berkas lama hanya diganti bila berkas baru selesai ditulis seluruhnya.
+        """
+        target = checked_output(path)
+        with progress_bars():
+            write_whole(target, self._render(target.suffix.lower()))
+        return target
+
+    def _render(self, suffix: str) -> bytes:
+        # Each of these loads a large library, so only the one that is needed is imported.
+        if suffix == ".docx":
+            from kmeans_lib.report.word.writer import to_word
+
+            return to_word(self.title, self.blocks, self.max_rows)
+        if suffix == ".xlsx":
+            from kmeans_lib.report.excel.workbook import to_workbook
+
+            return to_workbook(self.blocks, self.calculation)
+        return to_page(self.title, self.blocks, self.max_rows).encode(errors="replace")
 
     def __repr__(self) -> str:
         return f"<{self.title}>"

@@ -6,12 +6,14 @@ from dataclasses import replace
 from kmeans_lib.core.errors import InputError, one_of, one_or_many, quote, whole_number
 from kmeans_lib.core.notation import Notation
 from kmeans_lib.core.run import Run, as_run
+from kmeans_lib.report.calculation import Calculation
 from kmeans_lib.report.centroids import positions
 from kmeans_lib.report.closing import result_part
 from kmeans_lib.report.decision import decision
 from kmeans_lib.report.document import Block, Paragraph, Section
 from kmeans_lib.report.iteration import Iteration
 from kmeans_lib.report.opening import data_part, rules_part, start_part
+from kmeans_lib.report.quality import davies_bouldin_part, silhouette_part
 from kmeans_lib.report.report import SCREEN_ROWS, Report
 from kmeans_lib.report.show import notation_for
 
@@ -29,8 +31,13 @@ STEP_TITLES = {
     "measures": "Hitung BCV, WCV, dan rasionya",
     "decision": "Lanjut atau berhenti?",
 }
-CLOSING: dict[str, tuple[str, Part]] = {"result": ("Hasil akhir", result_part)}
+CLOSING: dict[str, tuple[str, Part]] = {
+    "result": ("Hasil akhir", result_part),
+    "davies_bouldin": ("Indeks Davies-Bouldin", davies_bouldin_part),
+    "silhouette": ("Silhouette", silhouette_part),
+}
 PARTS = (*OPENING, *STEP_TITLES, *CLOSING)
+USUAL_PARTS = PARTS[:-2]
 EXAMPLE_ROWS = 2  # rows whose distances are substituted when all would be too many
 
 
@@ -47,11 +54,14 @@ def explain(
 
     iteration: tampilkan satu iterasi saja, dihitung dari 1.
     parts: tampilkan bagian tertentu saja, di antara "data", "rules", "start", "distances",
-        "membership", "centroids", "measures", "decision", dan "result".
+        "membership", "centroids", "measures", "decision", dan "result". Bagian
+        "davies_bouldin" dan "silhouette" hanya tampil bila diminta.
     points: data yang rumus jaraknya diuraikan; namanya, atau indeksnya yang dihitung dari 0.
         Bawaannya semua data bila muat dalam `max_rows` baris, dan dua data pertama bila tidak.
     decimals: banyak desimal yang ditampilkan. Bawaannya 2, atau lebih untuk data bernilai rapat.
     max_rows: tabel dan daftar yang lebih panjang dipendekkan. None menampilkan semuanya.
+
+    Hasilnya dapat disimpan dengan `.save("nama.docx")`, atau sebagai .xlsx dan .html.
 
     >>> import kmeans_lib as km
     >>> run = km.kmeans([1, 2, 9, 10], 2, init=[1, 2])
@@ -59,11 +69,11 @@ def explain(
     Masih ada 1 data yang berpindah klaster. Perhitungan dilanjutkan ke iterasi 3.
     """
     run = as_run(run)
-    report = Report("Perhitungan manual K-Means", [], max_rows)
+    report = Report("Perhitungan manual K-Means", [], max_rows, Calculation(run))
     write = notation_of(run, decimals)
-    rows = _substituted_rows(run, points, report.max_rows)
+    rows = substituted_rows(run, points, report.max_rows)
     if parts is None:
-        wanted = list(PARTS if iteration is None else STEP_TITLES)
+        wanted = list(USUAL_PARTS if iteration is None else STEP_TITLES)
     else:
         wanted = [one_of("parts", part, PARTS) for part in one_or_many(parts) or [parts]]
     numbers: Sequence[int] = range(1, run.n_iter + 1)
@@ -78,10 +88,10 @@ def explain(
             )
 
     def sections(group: dict[str, tuple[str, Part]]) -> list[Section]:
-        chosen = (group[name] for name in group if name in wanted)
-        return [Section(title, part(run, write)) for title, part in chosen]
+        chosen = ((name, *group[name]) for name in group if name in wanted)
+        return [Section(t, part(run, write), name not in USUAL_PARTS) for name, t, part in chosen]
 
-    iterations = [_iteration(Iteration(run, number, write), wanted, rows) for number in numbers]
+    iterations = [iteration_section(Iteration(run, n, write), wanted, rows) for n in numbers]
     body = [*sections(OPENING), *iterations, *sections(CLOSING)]
     if len(wanted) == len(body) == 1:  # one part on its own needs no heading
         return replace(report, blocks=body[0].blocks)
@@ -97,7 +107,7 @@ def notation_of(run: Run, decimals: int | None = None) -> Notation:
     return write
 
 
-def _iteration(this: Iteration, wanted: Sequence[str], rows: Sequence[int]) -> Section:
+def iteration_section(this: Iteration, wanted: Sequence[str], rows: Sequence[int]) -> Section:
     makers: dict[str, Callable[[], list[Block]]] = {
         "distances": lambda: _distances(this, rows, with_squares="measures" in wanted),
         "membership": lambda: [
@@ -128,7 +138,7 @@ def _distances(this: Iteration, rows: Sequence[int], with_squares: bool) -> list
     ]
 
 
-def _substituted_rows(run: Run, points: object, max_rows: int | None) -> Sequence[int]:
+def substituted_rows(run: Run, points: object, max_rows: int | None) -> Sequence[int]:
     if points is not None:
         return [run.data.find(point) for point in one_or_many(points)]
     everyone = range(len(run.data))

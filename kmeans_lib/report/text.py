@@ -8,7 +8,8 @@ from kmeans_lib.report.formula import Equation, Formula, Fraction, Power, Root, 
 
 
 def to_text(blocks: Iterable[doc.Block], most_rows: int | None) -> str:
-    return "\n\n".join("\n".join(_lines(block, most_rows)) for block in blocks)
+    texts = ("\n".join(_lines(block, most_rows)) for block in blocks)
+    return "\n\n".join(filter(None, texts))  # a figure has no text
 
 
 def gap_text(gap: doc.Gap, unit: str = "baris") -> str:

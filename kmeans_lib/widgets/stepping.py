@@ -138,7 +138,7 @@ class _Stepper:
         this = self.iteration(at.run, at.iteration, self.write)
         beside: list[Block] = [
             Paragraph(f"Centroid yang dipakai: {positions(this.step.centroids, self.write)}."),
-            Beside([this.distance_table([row]), this.membership_table([row])]),
+            Beside([this.distance_table([row]), this.membership_table([row], "Keanggotaan")]),
             this.distance_lines([row]),
             this.verdict(row),
         ]

@@ -1,0 +1,97 @@
+"""What one cell holds. Text such as 116.594 keeps both of its possible values for now."""
+
+import datetime
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Kind(IntEnum):
+    EMPTY = 0
+    MISSING = 1  # a mark for "no data", such as - or ...
+    NUMBER = 2
+    DAMAGED = 3  # digits that no convention explains, such as 26.06.00
+    DATE = 4
+    TEXT = 5
+
+
+class Cell(NamedTuple):
+    """`comma` and `dot` are the values under each decimal mark, or None where that is impossible."""
+
+    kind: Kind
+    text: str = ""
+    comma: float | None = None
+    dot: float | None = None
+    unit: str = ""
+    stored: bool = False  # a number in a workbook, not text that looks like one
+
+    @property
+    def whole(self) -> int | None:
+        """Its value, if that is a whole number however it is read."""
+        if self.comma is None or self.comma != self.dot or not self.comma.is_integer():
+            return None
+        return int(self.comma)
+
+
+EMPTY = Cell(Kind.EMPTY)
+PLAIN = re.compile(r"-?\d{1,15}(\.(\d{1,2}|\d{4,}))?", re.ASCII)
+MISSING = re.compile(r"(?i)(rp\.? ?)?[-–—−]+|\.+|…+|\?|#?n[./]?a\.?|nan|null|none|tidak ada data")
+UNITS = r"%|°c|kg|gr?|ton|ha|km[2²]?|m[2²3³]?|[cm]m|jiwa|orang|unit|tahun|th|thn|jam|hari|ribu|juta"
+AMOUNT = re.compile(
+    rf"(?ix) (?P<sign>[-−–+(])? \ ? (?P<currency>rp\.?|idr|\$)? \ ? (?P<inner>[-−])?"
+    rf" (?P<digits>[\d.,][\d.,:\ ]*?) (?P<power>e[-+]?\d+)? (?:[,.]-+)? \ ? (?P<unit>{UNITS})?"
+    r" (?P<close>\))? (?:\ ?\*+\)?)?"
+)
+MONTHS = "jan|feb|mar|apr|mei|may|jun|jul|agu|ags|aug|sep|okt|oct|nov|des|dec"
+DATE = re.compile(rf"(?i)\d{{1,4}}[-/]\d\d?[-/]\d{{1,4}}.*|\d\d?-({MONTHS})|({MONTHS})-\d\d")
+SHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#{3,}|(?i:[-+]?inf(inity)?)")
+
+
+def _written_with(decimal: str, thousands: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} ]\d{{3}})+"
+    return re.compile(rf"(?:{grouped}|\d+)(?:[{decimal}]\d+)?|[{decimal}]\d+")
+
+
+CONVENTIONS = {",": _written_with(",", "."), ".": _written_with(".", ",")}
+
+
+def read_cell(value: object) -> Cell:
+    if isinstance(value, str):
+        if plain := PLAIN.fullmatch(value):
+            return Cell(Kind.NUMBER, value, None if plain[1] else float(value), float(value))
+        return _read_text(" ".join(value.replace("\u200b", "").replace("\ufeff", "").split()))
+    if isinstance(value, bool):
+        return Cell(Kind.TEXT, str(value).upper())
+    if isinstance(value, int | float):
+        return Cell(Kind.NUMBER, f"{value:.16g}", float(value), float(value), stored=True)
+    return Cell(Kind.DATE if isinstance(value, datetime.date) else Kind.DAMAGED, str(value))
+
+
+def _read_text(text: str) -> Cell:
+    if not text:
+        return EMPTY
+    if MISSING.fullmatch(text):
+        return Cell(Kind.MISSING, text)
+    amount = AMOUNT.fullmatch(text.removeprefix("'")) if len(text) < 60 else None
+    if amount is None or (amount["sign"] == "(") != bool(amount["close"]):
+        if DATE.fullmatch(text):
+            return Cell(Kind.DATE, text)
+        return Cell(Kind.DAMAGED if SHEET_ERROR.fullmatch(text) else Kind.TEXT, text)
+    comma, dot = (_value(amount, decimal) for decimal in ",.")
+    if comma is None and dot is None:
+        return Cell(Kind.DAMAGED, text)
+    if amount["currency"] and comma is not None and dot is not None:
+        comma = dot = max(comma, dot, key=abs)  # nobody writes money to three decimals
+    unit = (amount["unit"] or "").lower()
+    return Cell(Kind.NUMBER, text.removeprefix("'"), comma, dot, unit)
+
+
+def _value(amount: re.Match[str], decimal: str) -> float | None:
+    digits = amount["digits"].strip()
+    if amount["power"]:  # 1.234E+05 has no thousands
+        digits = digits if digits.replace(decimal, "", 1).isdecimal() else ""
+    if not CONVENTIONS[decimal].fullmatch(digits):
+        return None
+    bare = re.sub(rf"[^\d{decimal}]", "", digits).replace(decimal, ".")
+    negative = amount["inner"] or amount["sign"] not in (None, "+")
+    return float(f"{'-' if negative else ''}{bare}{amount['power'] or ''}")

@@ -1,0 +1,136 @@
+"""Columns of cells into numbers, settling the decimal mark from the evidence or not at all."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeans_lib.core.arrays import Floats
+from kmeans_lib.core.errors import InputError
+from kmeans_lib.data.cells import Cell, Kind
+from kmeans_lib.data.sheet import address
+
+MARKS = {",": "koma", ".": "titik"}
+OR_LEAVE_OUT = "atau pilih kolom lain saja dengan columns"
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    position: int
+    rows: list[int]
+    cells: list[Cell]
+
+    def fault(self, cell: Cell, problem: str) -> InputError:
+        place = address(self.rows[self.cells.index(cell)], self.position)
+        return InputError(f'Sel {place} (kolom "{self.name}") berisi "{cell.text[:60]}"{problem}')
+
+    def proofs(self) -> dict[str, Cell]:
+        """For each decimal mark, a cell that can only be read with it."""
+        numbers = [cell for cell in self.cells if cell.kind == Kind.NUMBER]
+        only = {
+            ",": (c for c in numbers if c.dot is None),
+            ".": (c for c in numbers if c.comma is None),
+        }
+        return {mark: cell for mark, cells in only.items() if (cell := next(cells, None))}
+
+
+def to_numbers(columns: list[Column], decimal: str | None) -> tuple[Floats, list[str]]:
+    """The N×d values, NaN where missing, and a note wherever one column settled another."""
+    for column in columns:
+        _refuse_non_numbers(column)
+    proofs = [column.proofs() for column in columns]
+    in_file = {mark for found in proofs for mark in found}
+    values, notes = [], []
+    for column, own in zip(columns, proofs, strict=True):
+        unsure = [c for c in column.cells if None not in (c.comma, c.dot) and c.comma != c.dot]
+        _refuse_mixed_marks(column, own, unsure, decimal)
+        mark = decimal or next(iter(own), ",")
+        if unsure and not own and decimal is None:
+            mark = _borrowed_mark(column, unsure, in_file)
+            notes.append(
+                f'Di kolom "{column.name}", {MARKS[mark]} dibaca sebagai tanda desimal, '
+                "mengikuti kolom lain."
+            )
+        values.append([_value(cell, mark) for cell in column.cells])
+    return np.array(values, dtype=np.float64).T, notes
+
+
+def _value(cell: Cell, mark: str) -> float | None:
+    preferred, other = (cell.comma, cell.dot) if mark == "," else (cell.dot, cell.comma)
+    return other if preferred is None else preferred
+
+
+def _refuse_non_numbers(column: Column) -> None:
+    for cell in column.cells:
+        if cell.kind == Kind.TEXT:
+            raise column.fault(
+                cell, f", yang bukan angka. Perbaiki atau kosongkan sel itu, {OR_LEAVE_OUT}."
+            )
+        if cell.kind > Kind.NUMBER:
+            raise column.fault(cell, f". {_damage(cell)}, {OR_LEAVE_OUT}.")
+    units = {cell.unit: cell for cell in column.cells if cell.kind == Kind.NUMBER and cell.dot != 0}
+    # A unit that is left off some cells is harmless, unless it is a multiplier.
+    if len(units.keys() - {""}) > 1 or (len(units) > 1 and units.keys() & {"ribu", "juta"}):
+        first, second, *_ = units.values()
+        raise column.fault(
+            second, f', sedangkan sel lain berisi "{first.text}". Samakan satuan seluruh kolom.'
+        )
+
+
+def _damage(cell: Cell) -> str:
+    if cell.kind == Kind.DATE or re.fullmatch(
+        r"(\d+ days?, )?\d+[.:]\d\d[.:]\d\d|\d+:\d\d", cell.text
+    ):
+        return (
+            "Tampaknya Excel atau program sejenis telah mengubah angka menjadi jam atau tanggal. "
+            "Ambil lagi data aslinya dan impor kolom itu sebagai teks"
+        )
+    return "Isinya tidak dapat dibaca sebagai angka. Perbaiki sel itu"
+
+
+def _refuse_mixed_marks(
+    column: Column, own: dict[str, Cell], unsure: list[Cell], decimal: str | None
+) -> None:
+    """7,5 beside 8.25 is untidy but clear. 1.280 beside 2,362 is not."""
+    for mark, proof in own.items():
+        if decimal not in (None, mark):
+            raise column.fault(
+                proof,
+                f', yang tidak cocok dengan decimal="{decimal}". Periksa decimal atau sel itu.',
+            )
+    by_mark = {"," in cell.text: cell for cell in reversed(unsure)}
+    clash = [*own.values()] if unsure and len(own) > 1 else [] if own else [*by_mark.values()]
+    # Excel, expecting decimal dots, keeps 1.234.567 as text and makes 1.234 a small number.
+    grouped = next(
+        (c for c in own.values() if c.text.count(".") > 1 or c.text.count(",") > 1), None
+    )
+    shrunk = next((c for c in column.cells if c.stored and c.whole is None), None)
+    if grouped and shrunk:
+        clash = [grouped, shrunk]
+    if len(clash) > 1:
+        raise column.fault(
+            clash[1],
+            f', sedangkan sel lain berisi "{clash[0].text}". Titik dan koma di kolom ini tidak '
+            f"mengikuti satu aturan. Samakan penulisannya, {OR_LEAVE_OUT}.",
+        )
+
+
+def _borrowed_mark(column: Column, unsure: list[Cell], in_file: set[str]) -> str:
+    """The mark that the other columns agree on, unless this one looks like thousands in spite."""
+    if len(in_file) == 1:
+        (mark,) = in_file
+        largest = max(abs(_value(cell, mark) or 0) for cell in unsure)
+        if not any(
+            cell.whole and cell.whole >= 100 and cell.whole > 5 * largest for cell in column.cells
+        ):
+            return mark
+    cell = unsure[0]
+    whole = cell.text.replace(".", "").replace(",", "")
+    thousands, decimals = (",", ".") if "." in cell.text else (".", ",")
+    raise column.fault(
+        cell,
+        f", yang dapat berarti {whole} atau {cell.text.replace('.', ',')}. Tambahkan "
+        f'decimal="{thousands}" bila maksudnya {whole}, atau decimal="{decimals}" bila itu '
+        "angka desimal.",
+    )

@@ -1,0 +1,59 @@
+"""Small jobs on the DataFrames that users hold: their columns, and the notes that travel along."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from kmeans_lib.core.dataset import label_text
+from kmeans_lib.core.errors import InputError, one_or_many, quote
+from kmeans_lib.core.inputs import as_dataset
+from kmeans_lib.core.notation import listed
+
+MOST_LISTED = 12
+
+
+def as_frame(table: object) -> pd.DataFrame:
+    """Any accepted form of data as a DataFrame whose columns are named by text."""
+    if isinstance(table, pd.Series):
+        table = table.to_frame("Nilai" if table.name is None else table.name)
+    if not isinstance(table, pd.DataFrame):
+        data = as_dataset(table)
+        return pd.DataFrame(data.points, columns=data.features)
+    if isinstance(table.columns, pd.RangeIndex):
+        return table.rename(columns=lambda j: f"Atribut {j + 1}")
+    return table.set_axis([label_text(name) for name in table.columns], axis="columns")
+
+
+def notes_of(table: pd.DataFrame) -> tuple[str, ...]:
+    return tuple(table.attrs.get("notes", ()))
+
+
+def add_notes(table: pd.DataFrame, *notes: str) -> pd.DataFrame:
+    """Record what was done to a table that is ours, so that a report can say it."""
+    table.attrs["notes"] = (*notes_of(table), *notes)
+    return table
+
+
+def few(names: Sequence[object], most: int = MOST_LISTED) -> str:
+    """A list in a sentence, cut short if it is long."""
+    texts = [label_text(name) for name in names[:most]]
+    return listed(texts if len(names) <= most else [*texts, f"{len(names) - most} lainnya"])
+
+
+def pick_columns(wanted: object, names: list[str], identifiers: Sequence[str] = ()) -> list[str]:
+    """The named attributes, whatever the case and spacing in which they were typed."""
+
+    def key(name: object) -> str:
+        return " ".join(str(name).casefold().split())
+
+    by_key, picked = {key(name): name for name in names}, []
+    for name in one_or_many(wanted) or [wanted]:
+        found = name if name in names else by_key.get(key(name))
+        if found is None:
+            why = (
+                "bukan atribut berisi angka" if key(name) in map(key, identifiers) else "tidak ada"
+            )
+            choices = few([f'"{choice}"' for choice in names], 40)
+            raise InputError(f"Kolom {quote(name)} {why}. Yang dapat dipilih: {choices}.")
+        picked.append(str(found))
+    return list(dict.fromkeys(picked))

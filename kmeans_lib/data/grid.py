@@ -1,0 +1,168 @@
+"""From a file or pasted text to rows of cells, exactly as a spreadsheet would show them."""
+
+import csv
+import io
+import os
+import re
+import zipfile
+import zlib
+from pathlib import Path
+
+import charset_normalizer
+import clevercsv
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from kmeans_lib.core.errors import InputError, quote
+
+MOST_BYTES = 100 * 10**6
+MOST_UNPACKED_BYTES = 500 * 10**6
+MOST_CELLS = 5_000_000
+SAMPLE_CHARACTERS = 20_000
+DELIMITERS = [";", "\t", ",", "|"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # all that Excel and Notepad write in Indonesia
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
+SAVE_AGAIN = "Buka di Excel atau LibreOffice, lalu simpan ulang sebagai XLSX atau CSV."
+
+Grid = list[list[object]]
+
+
+def read_grid(source: object, sheet: object, decimal: str | None) -> tuple[Grid, list[str]]:
+    """The cells, and anything to tell the user about the choice of sheet."""
+    pasted = isinstance(source, str) and ("\n" in source or "\t" in source)
+    content = str(source).encode(errors="replace") if pasted else _bytes(source)
+    _refuse_above(len(content), MOST_BYTES)
+    if content.startswith(WORKBOOK_STARTS):
+        return _workbook_grid(content, sheet)
+    if sheet is not None:
+        raise InputError("sheet hanya berlaku untuk berkas XLSX, XLS, atau ODS. Hapus sheet.")
+    text = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=ENCODINGS).best()
+    if text is None or "\0" in str(text):
+        raise InputError(f"Berkas ini bukan tabel CSV, TSV, XLSX, XLS, atau ODS. {SAVE_AGAIN}")
+    return _text_grid(str(text), decimal), []
+
+
+def column_letter(column: int) -> str:
+    """0 is A, 25 is Z and 26 is AA."""
+    before, last = divmod(column, 26)
+    return (column_letter(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def _bytes(source: object) -> bytes:
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"Yang diperlukan adalah nama berkas atau teks tabel, bukan {type(source).__name__}. "
+            'Tulis misalnya km.read_table("data.xlsx").'
+        )
+    try:
+        with Path(source).expanduser().open("rb") as file:
+            _refuse_above(os.fstat(file.fileno()).st_size, MOST_BYTES)
+            return file.read(MOST_BYTES + 1)
+    except FileNotFoundError:
+        raise InputError(
+            f'Berkas "{source}" tidak ditemukan. Periksa ejaan, akhiran, dan foldernya.'
+        ) from None
+    except (OSError, ValueError):
+        raise InputError(
+            f'"{source}" tidak dapat dibuka. Pastikan itu berkas, bukan folder, dan tutup dulu '
+            "bila sedang dibuka di program lain."
+        ) from None
+
+
+def _refuse_above(size: int, most: int, what: str = "Ukuran berkas") -> None:
+    if size > most:
+        raise InputError(
+            f"{what} melebihi batas {most // 10**6} MB. Buang baris, kolom, atau lembar yang "
+            "tidak diperlukan."
+        )
+
+
+def _refuse_too_many_cells(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise InputError(
+            f"Tabel ini melebihi batas {MOST_CELLS // 10**6} juta sel. Buang baris atau kolom yang "
+            "tidak diperlukan, termasuk sel yang terisi jauh di luar tabel."
+        )
+
+
+def _text_grid(text: str, decimal: str | None) -> Grid:
+    sample = text[:SAMPLE_CHARACTERS]
+    dialect = clevercsv.Detector().detect(sample, delimiters=DELIMITERS) if sample.strip() else None
+    delimiter = dialect.delimiter if dialect and dialect.delimiter in DELIMITERS else "\t"
+    if delimiter == "," and _commas_are_decimal(sample.splitlines(), decimal):
+        delimiter = "\t"
+    _refuse_too_many_cells(text.count(delimiter) + max(text.count("\n"), text.count("\r")))
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t")
+    try:
+        rows: Grid = [list(row) for row in reader]
+    except csv.Error:
+        raise InputError(
+            f"Tabel tidak terbaca di sekitar baris {reader.line_num}. Periksa tanda kutip yang "
+            "tidak berpasangan."
+        ) from None
+    _refuse_too_many_cells(len(rows) * max(map(len, rows), default=0))
+    return rows
+
+
+def _commas_are_decimal(lines: list[str], decimal: str | None) -> bool:
+    """Lines such as 7,5 are one column of decimals, or two of whole numbers."""
+    with_comma = [line.strip() for line in lines if "," in line]
+    if not with_comma or not all(re.fullmatch(r"-?[\d.]+,\d+", line) for line in with_comma):
+        return False
+    if decimal is None and not any(re.fullmatch(r"-?\d+", line.strip()) for line in lines):
+        raise InputError(
+            f"Baris {with_comma[0]!r} dapat berarti satu angka desimal atau dua kolom. "
+            'Tambahkan decimal="," untuk satu angka, atau decimal="." untuk dua kolom.'
+        )
+    return decimal != "."
+
+
+def _workbook_grid(content: bytes, sheet: object) -> tuple[Grid, list[str]]:
+    try:
+        if content.startswith(b"PK"):
+            _check_unpacked_size(content)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        for name in names if sheet is None else [_sheet_name(sheet, book.sheet_names)]:
+            page = book.get_sheet_by_name(name)
+            if page.end is not None:
+                _refuse_too_many_cells((page.end[0] + 1) * (page.end[1] + 1))
+            rows: Grid = [list(row) for row in page.to_python(skip_empty_area=False)]
+            # A cover sheet holds a title and a few remarks, but no rows of data.
+            if sheet is not None or sum(sum(cell != "" for cell in row) > 1 for row in rows) > 1:
+                break
+        else:
+            name = names[0]
+            rows = [list(r) for r in book.get_sheet_by_name(name).to_python(skip_empty_area=False)]
+    except (CalamineError, zipfile.BadZipFile, zlib.error, IndexError):
+        raise InputError(f"Berkas ini rusak, terkunci, atau bukan tabel. {SAVE_AGAIN}") from None
+    others = ", ".join(f'"{other}"' for other in names if other != name)
+    unread = [f'Yang dibaca adalah lembar "{name}". Lembar lain ({others}) dipilih dengan sheet.']
+    return rows, unread if others and sheet is None else []
+
+
+def _check_unpacked_size(content: bytes) -> None:
+    """The parser fills a sheet's whole rectangle, so one far-off cell could exhaust memory."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        unpacked = sum(entry.file_size for entry in archive.infolist())
+        _refuse_above(unpacked, MOST_UNPACKED_BYTES, "Isi berkas setelah dibuka")
+        for entry in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", entry):
+                with archive.open(entry) as page:
+                    corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', page.read(4096))
+                if corner:
+                    width = sum((c - 64) * 26**i for i, c in enumerate(reversed(corner[1])))
+                    # Formatting alone can stretch this rectangle, so it gets some room.
+                    _refuse_too_many_cells(width * int(corner[2]) // 6)
+
+
+def _sheet_name(sheet: object, names: list[str]) -> str:
+    if isinstance(sheet, int) and 0 <= sheet < len(names):
+        return names[sheet]
+    for name in names:
+        if name.strip().casefold() == str(sheet).strip().casefold():
+            return name
+    listed = ", ".join(f'"{name}"' for name in names)
+    raise InputError(f"Lembar {quote(sheet)} tidak ada. Pilih salah satu: {listed}.")

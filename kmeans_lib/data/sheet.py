@@ -1,0 +1,40 @@
+"""A grid of read cells, without its empty rows and columns, that remembers where each cell was."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from kmeans_lib.core.arrays import Indices
+from kmeans_lib.core.errors import InputError
+from kmeans_lib.data.cells import EMPTY, Cell, Kind, read_cell
+from kmeans_lib.data.grid import Grid, column_letter
+
+
+class Sheet:
+    """Rows and columns keep the numbers that they have in the file, counted from 0."""
+
+    def __init__(self, grid: Grid) -> None:
+        width = max(map(len, grid), default=0)
+        self.cells = [[*map(read_cell, row), *[EMPTY] * (width - len(row))] for row in grid]
+        kinds = [[cell.kind for cell in row] for row in self.cells]
+        self.kinds = np.array(kinds, dtype=np.int8).reshape(len(grid), width)
+        self.filled = self.kinds != Kind.EMPTY
+        self.rows: Indices = np.flatnonzero(self.filled.any(axis=1))
+        self.columns: list[int] = np.flatnonzero(self.filled.any(axis=0)).tolist()
+        if not self.columns:
+            raise InputError("Tabel ini kosong. Periksa apakah berkas dan lembarnya sudah benar.")
+
+    def column(self, column: int, rows: Sequence[int]) -> list[Cell]:
+        return [self.cells[row][column] for row in rows]
+
+    def texts(self, column: int, rows: Sequence[int]) -> list[str]:
+        return [self.cells[row][column].text for row in rows]
+
+    def line(self, row: int) -> str:
+        """The row's words, to quote it."""
+        text = " ".join(cell.text for cell in self.cells[row] if cell.text)
+        return text if len(text) <= 60 else f"{text[:59]}…"
+
+
+def address(row: int, column: int) -> str:
+    return f"{column_letter(column)}{row + 1}"

@@ -1,0 +1,1 @@
+"""A calculation as an Excel workbook whose formulas recompute it."""

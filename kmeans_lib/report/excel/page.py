@@ -1,0 +1,125 @@
+"""One worksheet, filled block by block from the top, and the addresses of what is on it."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from xlsxwriter import Workbook
+from xlsxwriter.utility import quote_sheetname, xl_col_to_name
+
+
+@dataclass(frozen=True)
+class Live:
+    """A formula, with the library's value for viewers that do not calculate."""
+
+    formula: str
+    value: Any
+    array: bool = False
+    small: bool = False  # too small for a fixed number of decimals
+
+
+@dataclass(frozen=True)
+class Given:
+    """A number that the reader may change."""
+
+    value: float
+
+
+Entry = str | float | Live | Given | None
+
+
+@dataclass(frozen=True)
+class Area:
+    """A rectangle of cells. Its addresses are absolute, and name their sheet."""
+
+    sheet: str
+    top: int
+    left: int
+    height: int
+    width: int
+
+    def part(self, row: int | None = None, column: int | None = None, width: int = 1) -> "Area":
+        top, height = (self.top, self.height) if row is None else (self.top + row, 1)
+        left, across = (self.left, self.width) if column is None else (self.left + column, width)
+        return Area(self.sheet, top, left, height, across)
+
+    def relative_row(self) -> str:
+        """Its first cell, in the form that moves down with a conditional format."""
+        return f"${xl_col_to_name(self.left)}{self.top + 1}"
+
+    def __str__(self) -> str:
+        first = f"${xl_col_to_name(self.left)}${self.top + 1}"
+        last = f"${xl_col_to_name(self.left + self.width - 1)}${self.top + self.height}"
+        return f"{self.sheet}!{first}" + ("" if first == last else f":{last}")
+
+
+class Book:
+    def __init__(self, workbook: Workbook, decimals: int) -> None:
+        self.workbook = workbook
+        add, box = workbook.add_format, {"border": 1, "border_color": "#BBBBBB"}
+        self.title = add({"bold": True, "font_size": 13})
+        self.header = add({**box, "bold": True, "bg_color": "#E8E8E8", "text_wrap": True})
+        self.plain, self.given = add(box), add({**box, "bg_color": "#FFF8D6"})
+        self.decimal = add({**box, "num_format": f"0.{'0' * decimals}"})
+        self.chosen = add({"bold": True, "bg_color": "#D6E8F5"})
+
+
+class Page:
+    def __init__(self, book: Book, name: str) -> None:
+        self.book, self.name = book, quote_sheetname(name)
+        self.sheet = book.workbook.add_worksheet(name)
+        self.sheet.set_column(0, 0, 28)
+        self.sheet.set_column(1, 400, 15)
+        self.sheet.write_string(0, 0, name, book.title)
+        self._next_row = 1
+
+    def say(self, text: str | Live, row: int | None = None) -> None:
+        """A line of text, on the next free row or on one reserved before."""
+        self._put(self.reserve_line() if row is None else row, 0, text, bare=True)
+
+    def reserve_line(self) -> int:
+        self._next_row += 1
+        return self._next_row - 1
+
+    def reserve(self, header: Sequence[str], height: int) -> Area:
+        """Write a header and leave room under it. Column 0 of the area is the first after the
+        row labels. Blocks are reserved first and filled later, since they refer to each other."""
+        top = self._next_row + 1
+        for column, heading in enumerate(header):
+            self.sheet.write_string(top, column, heading, self.book.header)
+        self._next_row = top + 1 + height
+        return Area(self.name, top + 1, 1, height, len(header) - 1)
+
+    def fill(self, area: Area, rows: Iterable[Sequence[Entry]]) -> None:
+        """Each row begins with its label."""
+        for row, entries in enumerate(rows, start=area.top):
+            for column, entry in enumerate(entries):
+                self._put(row, column, entry)
+
+    def highlight(self, area: Area, condition: str) -> None:
+        corners = area.top, area.left, area.top + area.height - 1, area.left + area.width - 1
+        rule = {"type": "formula", "criteria": condition, "format": self.book.chosen}
+        self.sheet.conditional_format(*corners, rule)
+
+    def _put(self, row: int, column: int, entry: Entry, bare: bool = False) -> None:
+        value = entry.value if isinstance(entry, Live | Given) else entry
+        value = value.item() if hasattr(value, "item") else value
+        if isinstance(value, float) and math.isinf(value):
+            value = "∞"
+        is_fraction = isinstance(entry, Live) and isinstance(value, float) and not entry.small
+        look = None if bare else self.book.decimal if is_fraction else self.book.plain
+        if isinstance(entry, Live):
+            formula = "=" + entry.formula.replace(f"{self.name}!", "")
+            if entry.array:
+                self.sheet.write_array_formula(
+                    row, column, row, column, f"{{{formula}}}", look, value
+                )
+            else:
+                self.sheet.write_formula(row, column, formula, look, value)
+        elif isinstance(value, str):
+            self.sheet.write_string(row, column, value, look)  # never a formula or a link
+        elif value is not None:
+            self.sheet.write_number(
+                row, column, value, self.book.given if isinstance(entry, Given) else look
+            )

@@ -1,0 +1,36 @@
+"""Writing an output file so that a failure never costs the old one."""
+
+import os
+import secrets
+from pathlib import Path
+
+from kmeans_lib.core.errors import InputError, quote
+
+FORMATS = (".docx", ".xlsx", ".html")
+
+
+def checked_output(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() not in FORMATS:
+        raise InputError(
+            f"Nama berkas {quote(str(path))} tidak dapat dipakai. Akhiri dengan .docx untuk Word, "
+            ".xlsx untuk Excel, atau .html."
+        )
+    target = Path(path).expanduser()
+    if not target.parent.is_dir():
+        raise InputError(f'Folder "{target.parent}" tidak ada. Buat dulu, atau pilih folder lain.')
+    return target
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write beside the file, then swap the two in one step."""
+    draft = path.with_name(f".{secrets.token_hex(4)}.tmp")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError:
+        raise InputError(
+            f'"{path}" tidak dapat ditulis, dan berkas lamanya tidak diubah. Tutup dulu bila sedang '
+            "dibuka di Word atau Excel, periksa sisa ruang simpan, atau pakai nama lain."
+        ) from None
+    finally:
+        draft.unlink(missing_ok=True)

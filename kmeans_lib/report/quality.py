@@ -1,0 +1,177 @@
+"""Davies-Bouldin and the silhouette of a run's final clusters, worked by hand."""
+
+import numpy as np
+
+from kmeans_lib.core.arrays import Indices
+from kmeans_lib.core.notation import Notation, cluster_name
+from kmeans_lib.core.quality import (
+    MOST_EXACT_SILHOUETTES,
+    SILHOUETTE_SAMPLE,
+    Silhouettes,
+    overlaps,
+    sampled_silhouettes,
+)
+from kmeans_lib.core.run import Run
+from kmeans_lib.report import arithmetic
+from kmeans_lib.report.document import (
+    Block,
+    Cell,
+    Equations,
+    Lazy,
+    Paragraph,
+    Row,
+    Table,
+    listing,
+)
+from kmeans_lib.report.formula import Equation, Formula, Fraction, Symbol, equation
+
+ONE_CLUSTER = Paragraph(
+    "Ukuran ini membandingkan klaster sehingga memerlukan dua klaster atau lebih."
+)
+
+
+def _occupied(run: Run) -> tuple[list[str], Indices]:
+    """The names of the clusters that have members, and the labels renumbered to match."""
+    clusters, labels = np.unique(run.labels, return_inverse=True)
+    return [cluster_name(cluster) for cluster in clusters], labels
+
+
+def davies_bouldin_part(run: Run, write: Notation) -> list[Block]:
+    names, labels = _occupied(run)
+    if len(names) < 2:
+        return [ONE_CLUSTER]
+    metric, k = run.rules.metric, len(names)
+    found = overlaps(run.data, labels, metric)
+    pairs = np.transpose(np.triu_indices(k, 1))
+
+    def ssw(cluster: int) -> Equation:
+        stages = arithmetic.mean_stages(found.distances[labels == cluster], write.working)
+        return equation(f"SSW({names[cluster]})", *stages, write.working(found.ssw[cluster]))
+
+    def ssb(position: int) -> Equation:
+        i, j = pairs[position]
+        ends, result = found.centroids[[i, j]], write.working(found.ssb(i)[j])
+        line = arithmetic.distance((names[i], names[j]), *ends, result, metric, write)
+        return equation(f"SSB({names[i]}, {names[j]})", *line.stages[1:])
+
+    def r(position: int) -> Equation:
+        i, j = pairs[position]
+        ratio = Fraction(
+            arithmetic.long_sum(found.ssw[[i, j]], write.working), write.working(found.ssb(i)[j])
+        )
+        return equation(
+            (Symbol("R"), f"({names[i]}, {names[j]})"), ratio, write.score(found.r(i)[j])
+        )
+
+    def row(cluster: int) -> Row:
+        against = found.r(cluster)
+        cells = [
+            Cell("–" if j == cluster else write.score(value).text, True)
+            for j, value in enumerate(against)
+        ]
+        return [Cell(names[cluster]), *cells, Cell(write.score(against.max()).text, True, "chosen")]
+
+    mean = arithmetic.mean_stages(found.worst, write.score)[0]
+    return [
+        Paragraph(
+            "SSW adalah rata-rata jarak anggota sebuah klaster ke titik rata-rata klaster itu, "
+            f"diukur dengan jarak {arithmetic.metric_name(metric)}."
+        ),
+        Equations(Lazy(k, ssw)),
+        Paragraph("SSB adalah jarak antara titik rata-rata dua klaster."),
+        Equations(Lazy(len(pairs), ssb)),
+        Paragraph("R adalah jumlah SSW dua klaster dibagi dengan SSB keduanya."),
+        Equations(Lazy(len(pairs), r)),
+        Table("Nilai R setiap pasangan klaster", ["Klaster", *names, "R terbesar"], Lazy(k, row)),
+        Paragraph(
+            "Indeks Davies-Bouldin (DBI) adalah rata-rata R terbesar. Makin kecil makin baik."
+        ),
+        Equations(listing([equation("DBI", mean, write.score(found.index))])),
+        *_as_rapidminer_prints(run, found.index),
+    ]
+
+
+def _as_rapidminer_prints(run: Run, index: float) -> list[Block]:
+    if run.rules.metric.p != 2:
+        return []
+    figures = {"Avg. within centroid distance": -run.sse / len(run.data), "Davies Bouldin": -index}
+    rows: list[Row] = [
+        [Cell(name), Cell(Notation(3).fixed(value).text.replace(",", "."), True)]
+        for name, value in figures.items()
+    ]
+    return [
+        Paragraph(
+            "Untuk klaster yang sama, RapidMiner menampilkan −SSE/N dan −DBI. Tanda minusnya hanya "
+            "kebiasaan program itu: yang lebih baik adalah yang lebih dekat ke nol."
+        ),
+        Table("Angka seperti pada RapidMiner", ["Nama di RapidMiner", "Nilai"], listing(rows)),
+    ]
+
+
+def silhouette_part(run: Run, write: Notation) -> list[Block]:
+    names, labels = _occupied(run)
+    if len(names) < 2:
+        return [ONE_CLUSTER]
+    found, sizes = sampled_silhouettes(run.data, labels, run.rules.metric), np.bincount(labels)
+
+    def row(position: int) -> Row:
+        own = labels[found.rows[position]]
+        return [
+            Cell(run.data.name(found.rows[position])),
+            Cell(names[own]),
+            Cell(write.fixed(found.a[position]).text if sizes[own] > 1 else "–", True),
+            Cell(write.fixed(found.b[position]).text, True),
+            Cell(names[found.neighbours[position]]),
+            Cell(write.score(found.s[position]).text, True),
+        ]
+
+    example = int((sizes[labels[found.rows]] > 1).argmax())
+    header = [run.data.heading, "Klaster", "a", "b", "Klaster tetangga", "s"]
+    mean = equation(
+        "Silhouette", *arithmetic.mean_stages(found.s, write.score), write.score(found.s.mean())
+    )
+    return [
+        Paragraph(
+            "Untuk setiap data, a adalah rata-rata jaraknya ke anggota lain di klasternya, dan b "
+            "adalah rata-rata jaraknya ke anggota klaster lain yang terdekat (klaster tetangga). "
+            "Data yang sendirian di klasternya diberi s = 0."
+        ),
+        *_one_silhouette(run, labels, names, found, example, write),
+        Table("Silhouette setiap data", header, Lazy(len(found.rows), row, notable=[example])),
+        Paragraph(
+            "Silhouette keseluruhan adalah rata-rata s. Nilainya dari −1 sampai 1, dan makin besar "
+            f"makin baik. {sampling_remark(len(run.data))}".strip()
+        ),
+        Equations(listing([mean])),
+    ]
+
+
+def sampling_remark(n: int) -> str:
+    if n <= MOST_EXACT_SILHOUETTES:
+        return ""
+    return f"Silhouette di sini adalah taksiran dari sampel acak {SILHOUETTE_SAMPLE} dari {n} data."
+
+
+def _one_silhouette(
+    run: Run, labels: Indices, names: list[str], found: Silhouettes, position: int, write: Notation
+) -> list[Block]:
+    row = found.rows[position]
+    distances = run.rules.metric.between(run.data.points, run.data.points[row])
+    lines = []
+    for cluster, name in enumerate(names):
+        members = np.flatnonzero((labels == cluster) & (np.arange(len(labels)) != row))
+        if len(members) == 0:
+            return []  # every cluster is a single point
+        left: Formula = Symbol("a") if cluster == labels[row] else f"Rata-rata jarak ke {name}"
+        mean = arithmetic.mean_stages(distances[members], write.working)[0]
+        lines.append(equation(left, mean, write.working(distances[members].mean())))
+    lines.insert(0, lines.pop(labels[row]))
+    a, b = write.working(found.a[position]), write.working(found.b[position])
+    general = Fraction(
+        (Symbol("b"), " − ", Symbol("a")), ("maks(", Symbol("a"), "; ", Symbol("b"), ")")
+    )
+    numbers = Fraction((b, " − ", a), ("maks(", a, "; ", b, ")"))
+    lines.append(equation(Symbol("b"), b, remark=f"yaitu ke {names[found.neighbours[position]]}"))
+    lines.append(equation(Symbol("s"), general, numbers, write.score(found.s[position])))
+    lead = f"Sebagai contoh, inilah hitungan untuk {run.data.name(row)} dari {names[labels[row]]}."
+    return [Paragraph(lead), Equations(listing(lines))]
