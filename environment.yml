@@ -5,7 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - charset-normalizer>=3.3
+  - beautifulsoup4>=4.13
   - contourpy>=1.2
   - ipython>=7.34
   - ipywidgets>=7.7

@@ -30,7 +30,10 @@ def install_uv() -> None:
 def main() -> int:
     if not UV.exists():
         install_uv()
-    process = subprocess.Popen([UV, "run", "--project", PROJECT, *sys.argv[1:]])
+    # Compiling at installation spares the first notebook cell several seconds.
+    process = subprocess.Popen(
+        [UV, "run", "--compile-bytecode", "--project", PROJECT, *sys.argv[1:]]
+    )
     while True:
         try:
             return process.wait()

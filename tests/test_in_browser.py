@@ -1,6 +1,5 @@
 """The lectures in real JupyterLab, with real key presses and mouse drags."""
 
-import os
 import shutil
 
 import pytest
@@ -8,6 +7,7 @@ from playwright.sync_api import expect
 
 from kmeans_lib.course.folders import CHECKOUT_NOTEBOOKS
 from tests.browser import CHROMIUM, jupyter_lab, slider, write_notebook
+from tests.programs import needs
 
 SLOW_EXPLORER = """
 import dataclasses, time, ipywidgets, kmeans_lib as km
@@ -29,8 +29,7 @@ Explorer([position], slow_frame)
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
-    if CHROMIUM is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no `chromium` on PATH")
+    needs(CHROMIUM, "chromium")
     folder = shutil.copytree(CHECKOUT_NOTEBOOKS, tmp_path_factory.mktemp("lab") / "materi kuliah")
     write_notebook(folder / "lambat.ipynb", SLOW_EXPLORER)
     with jupyter_lab(folder) as running:

@@ -8,8 +8,8 @@ import zipfile
 import zlib
 from pathlib import Path
 
-import charset_normalizer
 import clevercsv
+from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from kmeans_lib.core.errors import InputError, quote
@@ -19,7 +19,7 @@ MOST_UNPACKED_BYTES = 500 * 10**6
 MOST_CELLS = 5_000_000
 SAMPLE_CHARACTERS = 20_000
 DELIMITERS = [";", "\t", ",", "|"]
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # all that Excel and Notepad write in Indonesia
+ENCODINGS = ["utf-8", "windows-1252"]  # tried in this order, unless a byte order mark decides
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 SAVE_AGAIN = "Buka di Excel atau LibreOffice, lalu simpan ulang sebagai XLSX atau CSV."
 
@@ -35,10 +35,10 @@ def read_grid(source: object, sheet: object, decimal: str | None) -> tuple[Grid,
         return _workbook_grid(content, sheet)
     if sheet is not None:
         raise InputError("sheet hanya berlaku untuk berkas XLSX, XLS, atau ODS. Hapus sheet.")
-    text = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=ENCODINGS).best()
-    if text is None or "\0" in str(text):
+    text = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup
+    if text is None or "\0" in text:
         raise InputError(f"Berkas ini bukan tabel CSV, TSV, XLSX, XLS, atau ODS. {SAVE_AGAIN}")
-    return _text_grid(str(text), decimal), []
+    return _text_grid(text, decimal), []
 
 
 def column_letter(column: int) -> str:
@@ -63,7 +63,7 @@ def _bytes(source: object) -> bytes:
         raise InputError(
             f'Berkas "{source}" tidak ditemukan. Periksa ejaan, akhiran, dan foldernya.'
         ) from None
-    except (OSError, ValueError):
+    except OSError:
         raise InputError(
             f'"{source}" tidak dapat dibuka. Pastikan itu berkas, bukan folder, dan tutup dulu '
             "bila sedang dibuka di program lain."

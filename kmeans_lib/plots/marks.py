@@ -43,13 +43,13 @@ def marker_shape(marker: str, size: float) -> Path:
 
 
 @lru_cache
-def text_shapes(text: str, size: float, rise: float) -> tuple[Path, Path]:
-    """Bold text centred `rise` points above its position, and a plate to put behind it."""
+def text_shapes(text: str, size: float, dx: float, dy: float) -> tuple[Path, Path]:
+    """Bold text centred (dx, dy) points from its position, and a plate to put behind it."""
     font = FontProperties(family="DejaVu Sans", weight="bold")
     outline = TextPath((0, 0), text, size=size, prop=font)
     low, high = outline.vertices.min(axis=0), outline.vertices.max(axis=0)
-    centred = outline.transformed(Affine2D().translate(*(-(low + high) / 2 + (0, rise))))
-    box = Affine2D().translate(-0.5, -0.5).scale(*(high - low + 4)).translate(0, rise)
+    centred = outline.transformed(Affine2D().translate(*(-(low + high) / 2 + (dx, dy))))
+    box = Affine2D().translate(-0.5, -0.5).scale(*(high - low + 4)).translate(dx, dy)
     return centred, Path.unit_rectangle().transformed(box)
 
 

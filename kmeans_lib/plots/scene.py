@@ -25,6 +25,7 @@ from kmeans_lib.plots.palette import HIGHLIGHT, INK, UNASSIGNED, colour, marker
 from kmeans_lib.plots.stage import DATA_ROW, MOST_NAMES, placed, point_label, rows_for
 
 MOST_DOTS = 1000
+LABEL_SIDES = [(0, 19), (0, -19), (22, 0), (-22, 0)]  # points from the centroid
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Scene:
             draw_regions(ax, trail[-1], run.rules.metric, self.shown, points)
         draw_points(ax, placed(points, self.shown), self._labels(rows))
         draw_strokes(ax, [*self._trails(paths), *self._distances(paths)], zorder=3)
-        draw_stamps(ax, [*self._highlights(), *self._centroids(paths)], zorder=4)
+        draw_stamps(ax, [*self._highlights(), *self._centroids(ax, paths)], zorder=4)
 
     def _labels(self, rows: Indices) -> Indices | None:
         run = self.at.run
@@ -77,14 +78,15 @@ class Scene:
                 route = [(x, y), (to_x, to_y)]
             yield Stroke(np.array(route), colour(cluster), 1.6, "dashed")
 
-    def _centroids(self, paths: list[Floats]) -> Iterator[Stamp]:
+    def _centroids(self, ax: Axes, paths: list[Floats]) -> Iterator[Stamp]:
         # A ring lets a point under it show; in a crowd it needs white to be seen at all.
-        backing = "white" if len(self.at.run.data) > MOST_NAMES else "none"
+        points = self.at.run.data.points
+        crowded = len(points) > MOST_NAMES
+        backing, named = ("white", None) if crowded else ("none", placed(points, self.shown))
         for cluster, path in enumerate(paths):
             ink = colour(cluster)
-            name, plate = text_shapes(
-                cluster_name(cluster), 12, 19 if len(self.shown) == 2 else -19
-            )
+            side = LABEL_SIDES[1] if len(self.shown) == 1 else _free_side(ax, path[-1], named)
+            name, plate = text_shapes(cluster_name(cluster), 12, *side)
             yield from (Stamp(marker_shape("o", 4), stop, ink) for stop in path[:-1])
             yield Stamp(marker_shape(marker(cluster), 17), path[-1], backing, ink, 2.5)
             yield Stamp(plate, path[-1], backing)
@@ -94,11 +96,24 @@ class Scene:
         if self.chosen is not None:
             yield Stamp(marker_shape("o", 13), self._spot(self.chosen), edge=HIGHLIGHT, width=3.5)
         if self.moving is not None:
-            label, _ = text_shapes(point_label(self.at.run.data, [self.moving]), 10, 28)
+            label, _ = text_shapes(point_label(self.at.run.data, [self.moving]), 10, 0, 28)
             yield Stamp(label, self._spot(self.moving), INK)
 
     def _spot(self, row: int) -> Floats:
         return placed(self.at.run.data.points[[row]], self.shown)[0]
+
+
+def _free_side(ax: Axes, centroid: Floats, named: Floats | None) -> tuple[int, int]:
+    """The first side where a centroid's label misses the points and the names under them."""
+    if named is None:
+        return LABEL_SIDES[0]
+    dots = (ax.transData.transform(named) - ax.transData.transform(centroid)) * 72 / ax.figure.dpi
+    for side in LABEL_SIDES:
+        on_a_dot = (abs(dots - side) < (14, 10)).all(axis=1)
+        on_a_name = (abs(dots - (0, 16) - side) < (36, 11)).all(axis=1)
+        if not (on_a_dot | on_a_name).any():
+            return side
+    return LABEL_SIDES[0]
 
 
 def omissions(data: Dataset, borders: bool = True) -> list[str]:

@@ -9,8 +9,10 @@ from kmeans_lib.core.notation import Notation, cluster_name, with_sign
 from kmeans_lib.core.rounding import tied_for_least
 from kmeans_lib.core.run import Run
 from kmeans_lib.report import arithmetic
-from kmeans_lib.report.document import Block, Equations, Lazy, Names, Paragraph
+from kmeans_lib.report.document import Block, Cell, Equations, Lazy, Names, Paragraph, Row, Table
 from kmeans_lib.report.formula import Equation, equation
+
+MOST_IN_A_SENTENCE = 3  # attributes
 
 
 def members(data: Dataset, cluster: int, rows: Indices, write: Notation) -> Block:
@@ -30,6 +32,22 @@ def positions(centroids: Floats, write: Notation) -> str:
     """C1 = (65; 57,5), C2 ≈ (76,6667; 76,6667)"""
     written = (f"{cluster_name(c)} {with_sign(write.point(at))}" for c, at in enumerate(centroids))
     return " dan ".join(written) if len(centroids) == 2 else ", ".join(written)
+
+
+def listed_centroids(lead: str, data: Dataset, centroids: Floats, write: Notation) -> Block:
+    """In a sentence, or as a table if there are too many coordinates to read in one."""
+    if len(data.features) <= MOST_IN_A_SENTENCE:
+        return Paragraph(f"{lead}: {positions(centroids, write)}.")
+    return centroid_table(lead, data, centroids, write)
+
+
+def centroid_table(caption: str, data: Dataset, centroids: Floats, write: Notation) -> Table:
+    def row(j: int) -> Row:
+        values = (Cell(write.coordinate(value).text, True) for value in centroids[:, j])
+        return [Cell(data.features[j]), *values]
+
+    header = ["Atribut", *map(cluster_name, range(len(centroids)))]
+    return Table(caption, header, Lazy(len(data.features), row), is_result=True)
 
 
 def derivations(

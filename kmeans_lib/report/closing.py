@@ -4,11 +4,11 @@ import numpy as np
 
 from kmeans_lib.core.choice import trial
 from kmeans_lib.core.metrics import EUCLIDEAN
-from kmeans_lib.core.notation import Notation, cluster_name, with_sign
+from kmeans_lib.core.notation import Notation, with_sign
 from kmeans_lib.core.objective import squared_errors
 from kmeans_lib.core.run import Run
 from kmeans_lib.report import arithmetic, centroids
-from kmeans_lib.report.document import Block, Cell, Equations, Lazy, Paragraph, Row, Table, listing
+from kmeans_lib.report.document import Block, Equations, Paragraph, listing
 from kmeans_lib.report.formula import equation
 from kmeans_lib.report.quality import sampling_remark
 
@@ -16,20 +16,11 @@ from kmeans_lib.report.quality import sampling_remark
 def result_part(run: Run, write: Notation) -> list[Block]:
     groups = [np.flatnonzero(run.labels == cluster) for cluster in range(run.k)]
 
-    def row(cluster: int) -> Row:
-        return [
-            Cell(cluster_name(cluster), mark="chosen", cluster=cluster),
-            Cell(str(len(groups[cluster])), True),
-            *(Cell(write.coordinate(value).text, True) for value in run.centroids[cluster]),
-        ]
-
     squares = squared_errors(run.data, run.labels, run.centroids, EUCLIDEAN)
     sse = equation("SSE", arithmetic.long_sum(squares, write.working), write.working(run.sse))
     return [
         Paragraph(_outcome(run)),
-        Table(
-            "Centroid akhir", ["Klaster", "Banyak anggota", *run.data.features], Lazy(run.k, row)
-        ),
+        centroids.centroid_table("Centroid akhir", run.data, run.centroids, write),
         *(centroids.members(run.data, cluster, rows, write) for cluster, rows in enumerate(groups)),
         Paragraph("SSE adalah jumlah kuadrat jarak Euclidean setiap data ke centroid akhirnya."),
         Equations(listing([sse])),

@@ -143,7 +143,7 @@ class Iteration:
         new = self.step.new_centroids
         return [
             *centroids.derivations(self.run, self.labels, new, self.step.empty, self.write),
-            Paragraph(f"Centroid baru: {centroids.positions(new, self.write)}."),
+            centroids.listed_centroids("Centroid baru", self.data, new, self.write),
         ]
 
     def measures(self) -> list[Block]:

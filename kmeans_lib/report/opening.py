@@ -76,7 +76,7 @@ def start_part(run: Run, write: Notation) -> list[Block]:
     blocks: list[Block] = [Paragraph(_origin(run))]
     if start.labels is not None:
         blocks += centroids.derivations(run, start.labels, start.centroids, {}, write)
-    return [*blocks, Paragraph(f"Centroid awal: {centroids.positions(start.centroids, write)}.")]
+    return [*blocks, centroids.listed_centroids("Centroid awal", run.data, start.centroids, write)]
 
 
 def _origin(run: Run) -> str:

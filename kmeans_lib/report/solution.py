@@ -7,7 +7,7 @@ from kmeans_lib.core.errors import InputError, one_of, one_or_many, quote, whole
 from kmeans_lib.core.notation import Notation
 from kmeans_lib.core.run import Run, as_run
 from kmeans_lib.report.calculation import Calculation
-from kmeans_lib.report.centroids import positions
+from kmeans_lib.report.centroids import listed_centroids
 from kmeans_lib.report.closing import result_part
 from kmeans_lib.report.decision import decision
 from kmeans_lib.report.document import Block, Paragraph, Section
@@ -130,7 +130,7 @@ def iteration_section(this: Iteration, wanted: Sequence[str], rows: Sequence[int
 def _distances(this: Iteration, rows: Sequence[int], with_squares: bool) -> list[Block]:
     others = "Data lain dihitung dengan cara yang sama. " if len(rows) < len(this.data) else ""
     return [
-        Paragraph(f"Centroid yang dipakai: {positions(this.step.centroids, this.write)}."),
+        listed_centroids("Centroid yang dipakai", this.data, this.step.centroids, this.write),
         this.distance_lines(rows),
         Paragraph(f"{others}Jarak terdekat setiap data ditandai pada tabel berikut."),
         this.distance_table(rows[:EXAMPLE_ROWS], with_squares),

@@ -7,7 +7,7 @@ from kmeans_lib.core.notation import Number
 from kmeans_lib.report.formula import Equation, Formula, Fraction, Power, Root, Symbol
 from kmeans_lib.report.word.markup import paragraph, xml_text
 
-LINE_WIDTH = 70  # characters
+LINE_WIDTH = 66  # characters
 BREAKS = (" + ", "; ")
 
 
@@ -99,7 +99,8 @@ def _omml(formula: Formula) -> str:
 
 def _upright(text: str) -> str:
     """Normal text, in which Word puts no space after a decimal comma."""
-    return f"<m:r><m:rPr><m:nor/></m:rPr>{xml_text('m:t', text)}</m:r>" if text else ""
+    normal = "" if text.isdecimal() else "<m:rPr><m:nor/></m:rPr>"  # LibreOffice centres these
+    return f"<m:r>{normal}{xml_text('m:t', text)}</m:r>" if text else ""
 
 
 def _structure(formula: Formula) -> str:

@@ -7,8 +7,8 @@ from kmeans_lib.report.text import gap_text
 from kmeans_lib.report.word.markup import paragraph, run
 
 TEXT_WIDTH = 7938  # twips: 14 cm
-CHARACTER = 105  # twips, at 10 points
-PADDING = 260
+CHARACTER = 100  # twips, at 10 points
+PADDING = 230
 WIDEST_TEXT = 30  # characters, past which a cell wraps
 ROWS_KEPT_TOGETHER = 15
 SHADE = '<w:shd w:val="clear" w:color="auto" w:fill="E3E3E3"/>'
@@ -27,7 +27,7 @@ def table_parts(table: Table, most_rows: int | None) -> list[str]:
 
 
 def _width(heading: str, cells: Sequence[Cell]) -> int:
-    longest_word = max(map(len, heading.split()), default=0) + 1  # bold is wider
+    longest_word = max(map(len, heading.split()), default=0)
     longest = max(len(cell.text) + cell.text.isupper() * len(cell.text) // 3 for cell in cells)
     return PADDING + CHARACTER * min(max(longest_word, len(heading) // 4, longest), WIDEST_TEXT)
 

@@ -1,0 +1,134 @@
+"""LibreOffice recomputes each workbook from its formulas alone, and gets the library's numbers."""
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import kmeans_lib as km
+from tests.programs import convert
+from tests.rational import classroom_problem, floats
+
+MARKS, START = km.load("nilai_mahasiswa"), [[60, 50], [80, 70]]
+EMPTYING = {"table": [2, 3, 6, 8, 9, 15, 18, 22], "init_labels": [0, 1, 2, 0, 1, 2, 0, 1]}
+RUPIAH = pd.DataFrame(
+    {"Gaji": [3e6, 35e5, 9e6, 85e5, 6e6], "Usia": [22, 25, 41, 45, 30], "Tetap": 1}
+)
+
+
+def drawn(seed):
+    points, init, options = classroom_problem(seed, any_options=True)
+    return {"table": floats(points), "init": floats(init), **options}
+
+
+CASES = {
+    "euclidean": {"table": MARKS, "init": START},
+    "manhattan": {"table": MARKS, "init": START, "metric": "manhattan"},
+    "chebyshev": {"table": MARKS, "init": START, "metric": "chebyshev"},
+    "minkowski": {"table": MARKS, "init": START, "metric": "minkowski", "p": 2.5},
+    "large_lambda": {"table": MARKS, "init": START, "metric": "minkowski", "p": 400},
+    "rounded": {"table": MARKS, "init": START, "round_centroids": 1},
+    "decimal_tie": {"table": [1e6 + 3.0, 1e6 + 3.1, 1e6 + 3.2], "init": [1e6 + 3.2, 1e6 + 3.0]},
+    "scaled_tie": {
+        "table": [1e6 + 0.1, 1e6 + 0.2, 1e6 + 0.3],
+        "init_rows": [0, 2],
+        "scale": "minmax",
+    },
+    "empty_kept": EMPTYING,
+    "empty_moved": EMPTYING | {"empty": "farthest"},
+    "two_empty": {"table": MARKS, "init": [[70, 60], [0, 0], [1, 1]], "empty": "farthest"},
+    "allocated_medoids": EMPTYING | {"center": "medoid"},
+    "minmax": {"table": RUPIAH, "k": 2},
+    "zscore": {"table": RUPIAH, "init_rows": [0, 1, 4], "scale": "zscore", "order_by": "Usia"},
+    "one_cluster": {"table": MARKS, "k": 1},
+    "cut_short": {"table": km.load("contoh_1"), "init": [2, 4], "max_iter": 2},
+    **{f"drawn_{seed}": drawn(seed) for seed in range(30)},
+}
+# The case, the edit to its Data sheet as (row label, column, value), and the same edit in Python.
+EDITS = {
+    "start": ("euclidean", ("C1", 1, 59), {"init": [[59, 50], [80, 70]]}),
+    "value": ("manhattan", ("Jaka", 1, 95), {"table": MARKS.replace({"KCB": {50: 95}})}),
+    "longer": ("rounded", ("C2", 1, 200), {"init": [[60, 50], [200, 70]]}),
+    "allocation": ("empty_kept", ("Data 8", 2, 3), {"init_labels": [0, 1, 2, 0, 1, 2, 0, 2]}),
+    "range": ("zscore", ("Data 4", 1, 2e7), {"table": RUPIAH.replace(85e5, 2e7)}),
+}
+
+
+@pytest.fixture(scope="module")
+def books(tmp_path_factory):
+    """For each name: the values that the library stores, and those that LibreOffice computes."""
+    folder = tmp_path_factory.mktemp("excel")
+    jobs = {name: (case, None, {}) for name, case in CASES.items()}
+    jobs |= {name: (CASES[case], edit, changes) for name, (case, edit, changes) in EDITS.items()}
+    stored, bare = {}, []
+    for name, (case, edit, changes) in jobs.items():
+        path = km.analyze(**case).save(folder / f"{name}.xlsx")
+        book = openpyxl.load_workbook(path)  # saving it again drops every stored value
+        if edit:
+            label, column, value = edit
+            next(row for row in book["Data"] if row[0].value == label)[column].value = value
+            km.analyze(**case | changes).save(path)
+        book.save(file := folder / f"bare_{name}.xlsx")
+        bare.append(file)
+        stored[name] = openpyxl.load_workbook(path, data_only=True)
+    computed = convert(bare, "xlsx", folder / "computed")
+    return {
+        name: (stored[name], openpyxl.load_workbook(file, data_only=True))
+        for name, file in zip(jobs, computed, strict=True)
+    }
+
+
+def block(sheet, heading, height, width):
+    top = next(row[0].row for row in sheet if row[0].value == heading)
+    return [*map(list, sheet.iter_rows(top + 1, top + height, 2, 1 + width, values_only=True))]
+
+
+@pytest.mark.parametrize("name", [*CASES, *EDITS])
+def test_every_formula_gives_the_value_stored_for_it(books, name):
+    stored, computed = books[name]
+    for sheet in set(stored.sheetnames) & set(computed.sheetnames) - {"Catatan"}:
+        for row in stored[sheet]:
+            for cell in row:
+                found, place = computed[sheet][cell.coordinate].value, f"{sheet}!{cell.coordinate}"
+                if isinstance(cell.value, int | float):
+                    assert found == pytest.approx(cell.value, rel=1e-6, abs=1e-7), place
+                else:
+                    assert (found or "").strip() == (cell.value or "").strip(), place
+
+
+@pytest.mark.parametrize("name", [*CASES, *EDITS])
+def test_the_recomputed_result_is_the_librarys(books, name):
+    case = CASES[name] if name in CASES else CASES[EDITS[name][0]] | EDITS[name][2]
+    run, sheet = km.analyze(**case).run, books[name][1]["Hasil"]
+    (n_iter,), (sse,) = block(sheet, "Ukuran", 2, 1)
+    assert (n_iter, sse) == (run.n_iter, pytest.approx(run.sse, rel=1e-6, abs=1e-9))
+    assert block(sheet, run.data.heading, len(run.data), 1) == (run.labels[:, None] + 1).tolist()
+    centroids = block(sheet, "Centroid akhir", *run.centroids.shape)
+    assert np.array(centroids) == pytest.approx(run.centroids, abs=1e-8)
+
+
+def test_a_cycle_stops_the_workbook_too(cycling, tmp_path):
+    openpyxl.load_workbook(path := km.explain(cycling).save(tmp_path / "siklus.xlsx")).save(path)
+    (computed,) = convert([path], "xlsx", tmp_path / "computed")
+    sheet = openpyxl.load_workbook(computed, data_only=True)["Hasil"]
+    assert block(sheet, "Ukuran", 1, 1) == [[cycling.n_iter]]
+
+
+def test_an_edit_that_outruns_the_sheets_shows_no_result(tmp_path, monkeypatch):
+    monkeypatch.setattr("kmeans_lib.report.excel.workbook.SPARE_SHEETS", 0)
+    path = km.explain(km.kmeans(km.load("contoh_1"), 2, init=[2, 25])).save(tmp_path / "a.xlsx")
+    book = openpyxl.load_workbook(path)
+    next(row for row in book["Data"] if row[0].value == "C2")[1].value = 4
+    book.save(path)
+    sheet = openpyxl.load_workbook(convert([path], "xlsx", tmp_path / "x")[0], data_only=True)[
+        "Hasil"
+    ]
+    assert sheet["A2"].value.startswith("BELUM SELESAI")
+    assert block(sheet, "Data", 1, 1) == [["#N/A"]]
+
+
+def test_past_the_limit_a_workbook_has_values_and_says_so(tmp_path):
+    analysis = km.analyze(np.arange(12_000) ** 2 % 997, 2, n_init=1)
+    sheet = openpyxl.load_workbook(analysis.save(tmp_path / "besar.xlsx"))["Hasil"]
+    assert sheet["A2"].value.startswith("Hanya nilai, tanpa rumus")
+    assert [row[1] for row in block(sheet, "Data", 12_000, 2)] == (analysis.labels + 1).tolist()
