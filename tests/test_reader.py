@@ -267,12 +267,14 @@ def test_input_past_the_limits_is_refused_under_a_cap_on_memory(tmp_path):
     far = openpyxl.Workbook()
     far.active["A1"] = far.active["XFD1048576"] = 1
     far.save(tmp_path / "jauh.xlsx")
-    with zipfile.ZipFile(
-        tmp_path / "mampat.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1
-    ) as zipped:
-        with zipped.open("xl/sharedStrings.xml", "w") as entry:
-            for _ in range(501):
-                entry.write(b" " * 10**6)
+    with (
+        zipfile.ZipFile(
+            tmp_path / "mampat.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1
+        ) as zipped,
+        zipped.open("xl/sharedStrings.xml", "w") as entry,
+    ):
+        for _ in range(501):
+            entry.write(b" " * 10**6)
     script = (
         "import resource, sys, kmeans_lib as km\n"
         "resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9))\n"

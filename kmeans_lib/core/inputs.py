@@ -162,7 +162,7 @@ def _fault(value: Any) -> str:
             "Jika kolom itu berisi nama, jadikan indeks dengan data.set_index(...)."
         )
     if is_missing(value):
-        return "kosong (NaN). Isi nilainya atau buang baris itu, misalnya dengan missing= pada read_table."
+        return "kosong (NaN). Isi nilainya atau buang baris itu; lihat missing pada read_table."
     if not isinstance(value, Real | Decimal) or isinstance(value, np.timedelta64):
         return f"berisi {quote(value)}, yang bukan angka. Ganti dengan angka atau buang kolom itu."
     if abs(value) == np.inf:

@@ -16,7 +16,7 @@ class Kind(IntEnum):
 
 
 class Cell(NamedTuple):
-    """`comma` and `dot` are the values under each decimal mark, or None where that is impossible."""
+    """`comma` and `dot` are the values under each decimal mark, or None if it does not fit."""
 
     kind: Kind
     text: str = ""

@@ -44,7 +44,12 @@ def find_layout(sheet: Sheet) -> Layout:
         raise InputError(
             "Tidak ada kolom yang sebagian besar isinya angka. Periksa isi tabel dan pemisahnya."
         )
-    rows: list[int] = sheet.rows.tolist()
+    # Where rows have names, one without a letter or a digit is a rule drawn with dashes.
+    rows = [
+        row
+        for row in sheet.rows.tolist()
+        if with_numbers[row] or not labels or re.search(r"\w", sheet.line(row))
+    ]
     first = _first_data_row(sheet, rows, values, labels)
     top, below = rows[:first], rows[first:]
     remarks = _remarks(sheet, top, below, values, labels)
@@ -54,7 +59,9 @@ def find_layout(sheet: Sheet) -> Layout:
 
 
 def is_year(cell: Cell) -> bool:
-    return cell.whole is not None and 1900 <= cell.whole <= 2100
+    return any(
+        x is not None and 1900 <= x <= 2100 and x.is_integer() for x in (cell.comma, cell.dot)
+    )
 
 
 def _first_data_row(sheet: Sheet, rows: list[int], values: list[int], labels: list[int]) -> int:
@@ -102,7 +109,7 @@ def _is_header(
             return True
     elif sheet.filled[header, values].all():
         # Under a complete header, a row with a name of its own is data, even with a typo in it.
-        named = any(cells[c].text not in ("", sheet.cells[header][c].text) for c in labels)
+        named = any(cells[c].text not in ("", sheet.cells[header][c].text) for c in labels[:1])
         if (named or not labels) and (numbers or len(values) == 1):
             return False
     years = [c for c in numbers if is_year(cells[c])]
@@ -130,6 +137,7 @@ def _remarks(
     header_lines = {sheet.line(row) for row in top}
     header_starts = {next(cell.text for cell in sheet.cells[row] if cell.text) for row in top}
     remarks: set[int] = set()
+    others_apart = len(below) > 2 and below[1] - below[0] > 1  # a blank row after every row
     in_footer = False
     for row in below:
         start = next(cell for cell in sheet.cells[row] if cell.text)
@@ -145,7 +153,7 @@ def _remarks(
         elif row > last:
             like_a_name = not re.search(r"[:=]", start.text) and len(start.text.split()) <= 4
             apart = not sheet.filled[row - 1].any()
-            in_footer |= bool(FOOTNOTE.match(start.text)) or (apart and alone[row])
+            in_footer |= bool(FOOTNOTE.match(start.text)) or (apart and not others_apart)
             in_footer |= not like_a_name and alone[row]
         elif alone[row] and SUBHEADING.fullmatch(start.text):
             remarks.add(row)

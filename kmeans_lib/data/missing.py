@@ -23,7 +23,7 @@ def settle_missing(table: pd.DataFrame, missing: str | None) -> pd.DataFrame:
     if how is None:
         columns = few(table.columns[table.isna().any()])
         raise InputError(
-            f"Ada {gaps.sum()} baris dengan nilai kosong di kolom {columns}, yaitu {rows}. {CHOICES}"
+            f"Ada {gaps.sum()} baris yang kosong di kolom {columns}, yaitu {rows}. {CHOICES}"
         )
     if how == "drop":
         if gaps.all():

@@ -83,7 +83,7 @@ class _Reading:
         values, notes = to_numbers(attributes, decimal)
         self.notes += notes
         named = self.layout.labels and not (keep_totals or totals)
-        if named and (position := summed_total(values)) is not None:
+        if named and (position := summed_total(values, self._ends_unnamed())) is not None:
             totals, values = [self.rows.pop(position)], np.delete(values, position, axis=0)
         self._note("Baris total yang disisihkan", [self._label(row) for row in totals])
 
@@ -105,19 +105,24 @@ class _Reading:
     def _identifiers(self, *roles: str) -> list[int]:
         return sorted(column for column, role in self.roles.items() if role in roles)
 
-    def _name_column(self) -> int | None:
-        """The column of text that tells the most rows apart."""
+    def _name_columns(self) -> list[int]:
+        """The columns of text that tell most rows apart, as against categories and remarks."""
         variety = {c: len(set(self.sheet.texts(c, self.rows))) for c in self.layout.labels}
-        return max(variety, key=variety.__getitem__, default=None)
+        return [c for c in variety if 4 * variety[c] >= 3 * max(variety.values())]
+
+    def _ends_unnamed(self) -> bool:
+        names = self.sheet.texts(self._name_columns()[0], self.rows)
+        return all(names[:-1]) and not names[-1]
 
     def _named_totals(self) -> list[int]:
         """A total's name may stand in another column than the names do, such as under No."""
-        names, column = [self._label(row) for row in self.rows], self._name_column()
-        if column is not None:
+        labels = [self._label(row) for row in self.rows]
+        found = set() if self.layout.labels else named_totals(labels, "")
+        for column in self._name_columns():
             own = self.sheet.texts(column, self.rows)
-            names = [name or other for name, other in zip(own, names, strict=True)]
-        heading = "" if column is None else self.header.own(column)
-        return [self.rows[position] for position in sorted(named_totals(names, heading))]
+            names = [name or other for name, other in zip(own, labels, strict=True)]
+            found |= named_totals(names, self.header.own(column))
+        return [self.rows[position] for position in sorted(found)]
 
     def _attributes(self, wanted: object) -> list[Column]:
         positions = self._identifiers("attribute")
@@ -143,7 +148,7 @@ class _Reading:
         return kept
 
     def _refuse_unnamed(self, attributes: list[Column]) -> None:
-        """Numbers past the end of the header usually mean that a row was split in the wrong place."""
+        """Numbers past the header's end usually mean that a row was split in the wrong place."""
         last = attributes[-1]
         if self.header.exists and not self.header.parts[last.position]:
             row = next(r for r, cell in zip(last.rows, last.cells, strict=True) if cell.text)
@@ -158,8 +163,7 @@ class _Reading:
         texts = {
             c: self.sheet.texts(c, self.rows) for c in self._identifiers("text", "code", "year")
         }
-        name = self._name_column()
-        chosen = self._identifiers("code", "year") + ([] if name is None else [name])
+        chosen = self._identifiers("code", "year") + self._name_columns()[:1]
 
         def variety(columns: list[int]) -> int:
             return len(set(zip(*(texts[column] for column in columns), strict=True)))

@@ -26,14 +26,13 @@ def role(heading: str, cells: list[Cell], is_first: bool, before_names: bool) ->
         if counts_rows:
             return "number"
         if words in ("no", "index", "indeks"):  # also a gas, and a kind of measurement
-            whole = all(re.fullmatch(r"\d+\.?", cell.text) for cell in numbers)
+            whole = all(_as_count(cell) is not None for cell in numbers)
             return "code" if whole and (is_first or words == "no") else "attribute"
     if CODE.fullmatch(words) or (TIME.fullmatch(words) and words != "waktu"):
         return "code"
-    if (
-        (YEAR.search(words) or not words)
-        and all(map(is_year, numbers))
-        or words in ("tahun", "year")
+    if ((YEAR.search(words) or not words) and all(map(is_year, numbers))) or words in (
+        "tahun",
+        "year",
     ):
         return "year"
     if any(re.fullmatch(r"0\d{3,}", cell.text) for cell in numbers):
@@ -49,5 +48,10 @@ def role(heading: str, cells: list[Cell], is_first: bool, before_names: bool) ->
 
 def _counts_rows(cells: list[Cell]) -> bool:
     """1, 2, 3… or 1., 2., 3.…, or the same from 0, as pandas writes."""
-    texts = [cell.text.removesuffix(".") for cell in cells]
-    return any(texts == [str(n + first) for n in range(len(texts))] for first in (0, 1))
+    counted = [_as_count(cell) for cell in cells]
+    return any(counted == list(range(first, first + len(cells))) for first in (0, 1))
+
+
+def _as_count(cell: Cell) -> int | None:
+    digits = re.fullmatch(r"(\d{1,15})(\.|[.,]0+)?", cell.text)
+    return digits and int(digits[1])

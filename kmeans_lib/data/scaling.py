@@ -1,4 +1,4 @@
-"""Putting attributes on one scale, so that the one with the largest numbers does not decide alone."""
+"""Putting attributes on one scale, so that the one with the largest numbers does not dominate."""
 
 from dataclasses import dataclass, replace
 

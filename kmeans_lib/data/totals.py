@@ -16,10 +16,11 @@ Papua Barat Daya, Papua, Papua Selatan, Papua Tengah, Papua Pegunungan"""
 ALSO_A_REGENCY_OR_CITY = {"jambi", "bengkulu", "gorontalo"}
 TOTAL = re.compile(
     r"(?i)(grand |sub ?-?)?(total|jumlah|rata-?\s?rata|rata2|rerata|average|nasional)"
-    r"( ?/ ?\w+| (keseluruhan|seluruhnya|semua|nasional|indonesia|provinsi.*|kab.*|kota.*|\d{4}))?:?"
+    r"( ?/ ?\w+| (keseluruhan|seluruhnya|semua|nasional|indonesia|(prov|kab|kota).*|\d{4}))?:?"
     r"|sub ?-?total .*"
 )
 REGENCY = re.compile(r"(?i)\b(kab|kabupaten|kota)\b")
+FEWEST_SUBTOTALS = 5  # a list of cities may well hold DKI Jakarta, Jambi and Bengkulu
 FEWEST_SUMMED_ROWS = 5
 
 
@@ -45,18 +46,16 @@ def named_totals(names: list[str], heading: str) -> set[int]:
     if not of_provinces:
         ends = [i for i in range(len(names)) if i not in totals]
         edge = {i for i in provinces if i in (ends[0], ends[-1])}
-        if of_regencies and edge:
-            totals |= _subtotals(names, provinces, edge, keys)
+        if of_regencies and (edge or len({keys[names[i]] for i in provinces}) >= FEWEST_SUBTOTALS):
+            totals |= _subtotals(names, provinces, keys)
         else:
             totals |= {i for i in edge if re.match(r"(?i)prov", names[i])}
     return totals
 
 
-def _subtotals(
-    names: list[str], provinces: list[int], edge: set[int], keys: dict[str, str]
-) -> set[int]:
+def _subtotals(names: list[str], provinces: list[int], keys: dict[str, str]) -> set[int]:
     """Provinces among regencies. Where a regency has its province's name, the outer one."""
-    heads_its_group = min(edge) <= 1
+    heads_its_group = len(names) - 1 - provinces[-1] > 1 or provinces[0] == 0
     found: set[int] = set()
     for key in {keys[names[i]] for i in provinces}:
         rows = [i for i in provinces if keys[names[i]] == key]
@@ -72,8 +71,16 @@ def _subtotals(
     return found
 
 
-def summed_total(values: Floats) -> int | None:
-    """The last or first row, if it is the sum of the others in at least half of the columns."""
+def summed_total(values: Floats, ends_unnamed: bool) -> int | None:
+    """The last or first row, if it is the sum of the others in at least half of the columns.
+
+    A last row without a name needs less proof, and may be their mean too.
+    """
+    if ends_unnamed and len(values) > 2:
+        sums = np.nansum(values[:-1], axis=0)
+        summaries = np.array([sums, sums / (len(values) - 1)])
+        if 2 * np.isclose(values[-1], summaries, rtol=5e-3).any(axis=0).sum() >= len(sums):
+            return len(values) - 1
     if len(values) <= FEWEST_SUMMED_ROWS:
         return None
     for row in (len(values) - 1, 0):

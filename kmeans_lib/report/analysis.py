@@ -100,7 +100,7 @@ def analyze(
     order_by: atribut untuk menamai klaster dari rendah ke tinggi. Bawaannya atribut pertama.
     init_rows: baris yang menjadi centroid awal; namanya, atau indeksnya yang dihitung dari 0.
     max_k: K terbesar yang dicoba bila k kosong.
-    max_rows: tabel hitungan yang lebih panjang dipendekkan. None menuliskan semua baris dan iterasi.
+    max_rows: tabel hitungan yang lebih panjang dipendekkan. None menuliskan semuanya.
     Argumen lain diteruskan ke `km.kmeans`. Centroid awal (`init`) ditulis dalam satuan asli.
 
     >>> analyze([[1, 5000], [2, 5200], [9, 9000], [8, 8800]], 2, init_rows=[0, 2]).names

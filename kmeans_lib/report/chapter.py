@@ -66,7 +66,7 @@ def _working(run: Run, write: Notation, max_rows: int | None) -> list[Block]:
     skipped: list[Block] = []
     if max_rows is not None and run.n_iter > MOST_ITERATIONS:
         numbers = [1, 2, run.n_iter]
-        remark = "Iterasi ini dihitung dengan cara yang sama. Angkanya dirangkum sesudah iterasi terakhir."
+        remark = "Iterasi ini dihitung dengan cara yang sama dan dirangkum pada Hasil akhir."
         skipped = [Section(f"Iterasi 3 sampai {run.n_iter - 1}", [Paragraph(remark)])]
     rows = substituted_rows(run, None, max_rows)
     iterations = [

@@ -29,8 +29,8 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.replace(path)
     except OSError:
         raise InputError(
-            f'"{path}" tidak dapat ditulis, dan berkas lamanya tidak diubah. Tutup dulu bila sedang '
-            "dibuka di Word atau Excel, periksa sisa ruang simpan, atau pakai nama lain."
+            f'"{path}" tidak dapat ditulis, dan berkas lamanya tidak diubah. Tutup dulu bila '
+            "sedang dibuka di Word atau Excel, periksa ruang simpan, atau pakai nama lain."
         ) from None
     finally:
         draft.unlink(missing_ok=True)
