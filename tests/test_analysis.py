@@ -109,6 +109,13 @@ def test_a_plain_dataframe_keeps_its_identifiers_out_of_the_clusters():
     assert "Kolom yang tidak ikut dihitung: Nama dan NIM." in analysis.notes
 
 
+def test_every_call_treats_a_plain_dataframe_alike():
+    frame = pd.DataFrame({"No": [1, 2, 3], "Nama": list("ABC"), 2021: [1, 2, 8], 2022: [3, 4, 9]})
+    assert km.scale(frame).columns.tolist() == ["2021", "2022"]
+    assert km.choose_k(frame).choice.trials[2].run.data.features == ("2021", "2022")
+    assert km.analyze(frame[[2021, 2022]], 2, columns=[2021]).data.columns.tolist() == ["2021"]
+
+
 def test_the_table_of_k_agrees_with_scikit_learn():
     points = blobs(90, 4)
     choice = km.choose_k(points, max_k=7)

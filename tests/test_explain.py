@@ -173,7 +173,7 @@ def test_long_tables_are_shortened_visibly_and_keep_the_tie():
     assert len(rows) < 50
     assert sum(hidden) + len(rows) - len(hidden) == 1001
     assert ["Data 501", "500", "500,00", "500,00", "C1 (seri)"] in rows
-    assert "dan 461 lainnya yang tidak ditampilkan" in said(run)
+    assert "dan 481 lainnya yang tidak ditampilkan" in said(run)
     assert "tidak ditampilkan" not in said(run, max_rows=None)
 
 

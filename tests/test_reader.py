@@ -62,6 +62,10 @@ FORMS = {
     "total": f"{INDONESIAN}Jumlah;645,5;226,25\nRata-rata;161,375;56,56\n",
     "repeated header": INDONESIAN.replace("Citra", "Nama;Tinggi;Berat\nCitra"),
     "numbered columns": INDONESIAN.replace("Ani", "(1);(2);(3)\nAni"),
+    "rules": "```\n" + INDONESIAN.replace("Ani", "---;---;---\nAni") + "```\n",
+    "unnamed total": f"{INDONESIAN};161,38;56,56\n",
+    "weights": INDONESIAN.replace("Ani", ";40%;60%\nAni"),
+    "continued": INDONESIAN.replace("Citra", "\nTabel 4.1 (Lanjutan)\nNama;Tinggi;Berat\nCitra"),
     "row numbers": "".join(f"{i or 'No.'};{x}\n" for i, x in enumerate(INDONESIAN.splitlines())),
     "units": INDONESIAN.replace(";45", ";45 kg").replace(";52", ";52kg"),
 }
@@ -125,7 +129,7 @@ def test_an_ambiguous_number_waits_for_evidence_or_a_choice():
     assert read(text, decimal=".")["Penduduk"].tolist() == [116.594, 38.195]
     settled = read(text.replace(",3\n", ',"3,5"\n'))
     assert settled["Penduduk"].tolist() == [116_594, 38_195]
-    assert "mengikuti kolom lain" in notes(settled)
+    assert '"116.594" dibaca sebagai 116594' in notes(settled)
 
 
 @pytest.mark.parametrize(
@@ -141,6 +145,8 @@ def test_an_ambiguous_number_waits_for_evidence_or_a_choice():
         ("Nama;Gaji\nA;3 juta\nB;500 ribu\n", ["Samakan satuan"]),
         ("Nama,Nilai\nA,7,5\nB,8,25\n", ["Sel C2", "tidak berjudul"]),
         ("Nilai\n7,5\n8,25\n", ["satu angka desimal atau dua kolom"]),
+        ("Nama;X\nA;1\nB;3\n\nData Normalisasi\nA;0\nB;1\n", ["baris 5", "tabel lain"]),
+        ("1 2\n2 5\n", ["bukan spasi"]),
         ("Nama;Kota\nA;Medan\n", ["Tidak ada kolom berisi angka"]),
         ("No;NIM\n1;123\n2;124\n", ["hanya menandai baris"]),
         ("Nama;2020;2021\n", ["hanya berisi judul"]),
@@ -158,6 +164,9 @@ def test_refusals_name_the_cause(text, expected):
 def test_numbers_that_a_workbook_has_damaged(tmp_path):
     timed = [["Nama", "Suhu"], ["A", 26.92], ["B", datetime.time(6, 6)]]
     assert "menjadi jam" in refusal(workbook(tmp_path / "a.xlsx", timed))
+    for cells, cause in [([12.345, 987], "titik ribuan"), ([0.85, "75%"], "tersimpan sebagai")]:
+        rows = [["Nama", "Nilai"], *zip("AB", cells, strict=True)]
+        assert cause in refusal(workbook(tmp_path / "c.xlsx", rows))
     shrunk = [["Nama", "Penduduk"], ["A", "1.234.567"], ["B", 116.594]]
     assert "tidak mengikuti satu aturan" in refusal(workbook(tmp_path / "b.xlsx", shrunk))
 
@@ -179,6 +188,7 @@ def test_no_header():
         "columns": ["Atribut 1", "Atribut 2"],
         "data": [[1.5, 2], [3, 4.5]],
     }
+    assert read("Buku;2000\nPena;1500\nMap;2500\n").shape == (3, 1)
     assert read("1\t2\n3\t4\n").shape == (2, 2)
 
 
@@ -209,6 +219,47 @@ def test_headers(header, names):
     assert table.to_numpy().tolist() == [[2000, 1950], [30, 40], [50, 60]]
 
 
+@pytest.mark.parametrize(
+    ("heading", "cells", "is_attribute"),
+    [
+        ("Siswa", "1 2 3", False),
+        ("Pelanggan", "101 102 103", False),
+        ("", "0 1 2", False),
+        ("No", "1.0 2.0 3.0", False),
+        ("InvoiceNo", "536365 536365 536366", False),
+        ("WA", "6281234567890 6281234567891 6281234567892", False),
+        ("kemendagri_kode_kecamatan", "32.73.15 32.73.04 32.73.03", False),
+        ("Cluster", "1 0 1", False),
+        ("X", "1 2 3", True),
+        ("Siswa", "120 80 95", True),
+        ("Nomor Sepatu", "40 42 40", True),
+        ("HP", "110 95 150", True),
+    ],
+)
+def test_a_first_column_is_told_by_its_heading_and_its_values(heading, cells, is_attribute):
+    text = f"{heading};A;B\n" + "".join(f"{cell};5;7\n" for cell in cells.split())
+    assert read(text).shape == (3, 2 + is_attribute)
+
+
+def test_a_questionnaires_item_numbers_are_headings():
+    table = read("Responden;Butir;;\n;1;2;3\n1;4;5;4\n2;3;3;2\n")
+    assert table.to_dict("list") == {"1": [4, 3], "2": [5, 3], "3": [4, 2]}
+
+
+def test_a_column_of_remarks_does_not_hide_a_total():
+    table = read("Provinsi;Nilai;Catatan\nAceh;1;a\nRiau;2;b\nIndonesia;3;c\n\nDiolah;;d\n")
+    assert table.index.tolist() == ["Aceh", "Riau"]
+
+
+def test_a_row_of_data_without_a_name_is_kept():
+    assert read(CLEAN.replace("Ani", "")).to_numpy().tolist() == VALUES
+    assert read(CLEAN.replace("Dédé", "").replace("158", "140")).shape == (4, 2)
+
+
+def test_an_unknown_argument():
+    assert "Argumen sep= tidak dikenal" in refusal(CLEAN, sep=",")
+
+
 def test_merged_headings_cover_their_columns():
     table = read("Nama;Padi;;Jagung;;Usia\n;2023;2024;2023;2024;\nA;1;2;3;4;5\nB;6;7;8;9;10\n")
     assert table.columns.tolist() == [
@@ -231,9 +282,18 @@ def test_merged_headings_cover_their_columns():
         ("Kota", "Medan, DKI Jakarta, Bengkulu, Jambi", []),
         (
             "Kabupaten/Kota",
-            "KEP. RIAU, Bintan, Lingga, Natuna, GORONTALO, Boalemo, Gorontalo, Pohuwato, Kota Gorontalo, INDONESIA",
+            "KEP. RIAU, Bintan, Lingga, Natuna, GORONTALO, "
+            "Boalemo, Gorontalo, Pohuwato, Kota Gorontalo, INDONESIA",
             [0, 4, 9],
         ),
+        ("Nama", "Ani, Budi, Nilai Tertinggi, Min, Rata-rata Kelas", [2, 3, 4]),
+        ("Nama", "Maksum, Budi, Max", []),
+        ("Kecamatan", "Belang, Tombatu, Ratahan", []),
+        ("Toko", "Warung, Kios, Minimarket", []),
+        ("Nama", "KKM, Ani, Budi", [0]),
+        ("Ukuran", "Jumlah guru, Luas, Ruang, Jumlah murid", []),
+        ("Kecamatan", "Depok, Godean, Ngaglik, Kabupaten Sleman, 2022", [3, 4]),
+        ("Kabupaten/Kota", "Cilacap, Banyumas, Kudus, Jateng", [3]),
         ("Barang", "Total Care, Sabun, Jumlah/Total", [2]),
     ],
 )
@@ -246,7 +306,7 @@ def test_total_rows(heading, names, totals, case):
 
 def test_a_total_is_also_known_by_its_sums():
     text = "Kecamatan;A;B\n" + "".join(f"K{i};{10 + i};{20 * i}\n" for i in range(5))
-    assert "disisihkan: Palembang" in notes(read(f"{text}Palembang;60;200\n"))
+    assert "yang disisihkan: Palembang" in notes(read(f"{text}Palembang;60;200\n"))
     assert len(read(f"{text}Palembang;61;201\n")) == 6
 
 

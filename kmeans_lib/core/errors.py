@@ -1,11 +1,17 @@
 """The one error for bad input, and the checks of single arguments that raise it."""
 
+import functools
+import inspect
 import math
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from numbers import Integral, Real
+from typing import ParamSpec, TypeVar
 
 import numpy as np
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
 class InputError(ValueError):
@@ -51,3 +57,15 @@ def real_number(name: str, value: object, least: int, meaning: str) -> float:
 def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
     for name in given:
         raise InputError(f"Argumen {name}= tidak dikenal. Yang tersedia: {', '.join(known)}.")
+
+
+def known_arguments(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Make a misspelt keyword an InputError, in place of Python's English TypeError."""
+    known = inspect.signature(function).parameters
+
+    @functools.wraps(function)
+    def checked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        refuse_unknown([name for name in kwargs if name not in known], known)
+        return function(*args, **kwargs)
+
+    return checked

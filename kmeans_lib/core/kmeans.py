@@ -11,10 +11,10 @@ from kmeans_lib.core.centers import CENTERS, EMPTY_POLICIES
 from kmeans_lib.core.dataset import Dataset, distinct_rows
 from kmeans_lib.core.errors import (
     InputError,
+    known_arguments,
     one_of,
     quote,
     real_number,
-    refuse_unknown,
     whole_number,
 )
 from kmeans_lib.core.inputs import as_dataset, as_points_like
@@ -31,6 +31,7 @@ from kmeans_lib.core.stopping import RULES_WITH_TOL, STOP_RULES
 RESTARTS = 10
 
 
+@known_arguments
 def kmeans(
     data: object,
     k: int,
@@ -48,7 +49,6 @@ def kmeans(
     n_init: int | None = None,
     seed: int = 0,
     max_iter: int = 300,
-    **unknown: object,
 ) -> Run:
     """Kelompokkan `data` menjadi `k` klaster dan rekam setiap iterasinya.
 
@@ -75,7 +75,6 @@ def kmeans(
     >>> run.centroids.tolist(), run.n_iter, run.sse
     ([[7.0], [25.0]], 5, 150.0)
     """
-    refuse_unknown(unknown, ARGUMENTS)
     dataset = as_dataset(data)
     k = checked_k(k, dataset)
     if round_centroids is not None:
@@ -117,7 +116,7 @@ def kmeans(
     return lloyd(dataset, _given_start(init, init_labels, dataset, k, rules), rules)
 
 
-ARGUMENTS = tuple(inspect.signature(kmeans).parameters)[:-1]
+ARGUMENTS = tuple(inspect.signature(kmeans).parameters)
 
 
 def _best(runs: Iterator[Run]) -> Run:
@@ -148,7 +147,7 @@ def _given_start(init: object, init_labels: object, data: Dataset, k: int, rules
     centroids = as_points_like(init, data, "Centroid awal (init)")
     if len(centroids) != k:
         raise InputError(
-            f"init berisi {len(centroids)} centroid, padahal k={k}. "
+            f"Awal yang Anda tentukan berisi {len(centroids)} centroid, padahal k={k}. "
             f"Tulis tepat {k} centroid awal, atau ubah k."
         )
     return Start(centroids)

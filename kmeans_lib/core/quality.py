@@ -8,7 +8,7 @@ from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.assignment import measure
 from kmeans_lib.core.centers import means
 from kmeans_lib.core.dataset import Dataset
-from kmeans_lib.core.errors import InputError, quote
+from kmeans_lib.core.errors import InputError, known_arguments, quote
 from kmeans_lib.core.inputs import as_dataset, is_missing
 from kmeans_lib.core.metrics import EUCLIDEAN, Metric, as_metric, blocks, refuse_too_many_pairs
 from kmeans_lib.core.objective import squared_errors
@@ -18,6 +18,7 @@ MOST_EXACT_SILHOUETTES = 5000  # rows; a report on more uses a sample
 SILHOUETTE_SAMPLE = 1000
 
 
+@known_arguments
 def silhouette(
     data: object, labels: object, *, metric: str = "euclidean", p: float | None = None
 ) -> float:
@@ -38,6 +39,7 @@ def silhouette(
     )
 
 
+@known_arguments
 def davies_bouldin(
     data: object, labels: object, *, metric: str = "euclidean", p: float | None = None
 ) -> float:

@@ -32,15 +32,21 @@ class Cell(NamedTuple):
             return None
         return int(self.comma)
 
+    @property
+    def is_year(self) -> bool:
+        return any(x and 1900 <= x <= 2100 and x.is_integer() for x in (self.comma, self.dot))
+
 
 EMPTY = Cell(Kind.EMPTY)
 PLAIN = re.compile(r"-?\d{1,15}(\.(\d{1,2}|\d{4,}))?", re.ASCII)
 MISSING = re.compile(r"(?i)(rp\.? ?)?[-–—−]+|\.+|…+|\?|#?n[./]?a\.?|nan|null|none|tidak ada data")
-UNITS = r"%|°c|kg|gr?|ton|ha|km[2²]?|m[2²3³]?|[cm]m|jiwa|orang|unit|tahun|th|thn|jam|hari|ribu|juta"
+UNITS = r"%|°c|kg|gr?|ton|ha|km[2²]?|m[2²3³]?|[cm]m|jiwa|orang|unit|tahun|th|thn|jam|hari"
+MULTIPLIERS = ("ribu", "rb", "juta", "jt", "miliar")
 AMOUNT = re.compile(
     rf"(?ix) (?P<sign>[-−–+(])? \ ? (?P<currency>rp\.?|idr|\$)? \ ? (?P<inner>[-−])?"
-    rf" (?P<digits>[\d.,][\d.,:\ ]*?) (?P<power>e[-+]?\d+)? (?:[,.]-+)? \ ? (?P<unit>{UNITS})?"
-    r" (?P<close>\))? (?:\ ?\*+\)?)?"
+    rf" (?P<digits>[\d.,][\d.,:\ ]*?) (?P<power>e[-+]?\d+)? (?:[,.]-+)? \ ?"
+    rf" (?P<unit>{UNITS}|{'|'.join(MULTIPLIERS)})?"
+    r" (?P<close>\))? (?:\ ?(?:\*+|r)\)?)?"
 )
 MONTHS = "jan|feb|mar|apr|mei|may|jun|jul|agu|ags|aug|sep|okt|oct|nov|des|dec"
 DATE = re.compile(rf"(?i)\d{{1,4}}[-/]\d\d?[-/]\d{{1,4}}.*|\d\d?-({MONTHS})|({MONTHS})-\d\d")

@@ -7,10 +7,11 @@ import numpy as np
 
 from kmeans_lib.core.arrays import Floats
 from kmeans_lib.core.errors import InputError
-from kmeans_lib.data.cells import Cell, Kind
+from kmeans_lib.core.notation import Notation
+from kmeans_lib.data.cells import MULTIPLIERS, Cell, Kind
 from kmeans_lib.data.sheet import address
 
-MARKS = {",": "koma", ".": "titik"}
+MARKS = (",", ".")
 OR_LEAVE_OUT = "atau pilih kolom lain saja dengan columns"
 
 
@@ -39,6 +40,8 @@ def to_numbers(columns: list[Column], decimal: str | None) -> tuple[Floats, list
     """The N×d values, NaN where missing, and a note wherever one column settled another."""
     for column in columns:
         _refuse_non_numbers(column)
+        if decimal is None:
+            _refuse_shrunken(column)
     proofs = [column.proofs() for column in columns]
     in_file = {mark for found in proofs for mark in found}
     values, notes = [], []
@@ -48,9 +51,10 @@ def to_numbers(columns: list[Column], decimal: str | None) -> tuple[Floats, list
         mark = decimal or next(iter(own), ",")
         if unsure and not own and decimal is None:
             mark = _borrowed_mark(column, unsure, in_file)
+            taken = Notation().coordinate(_value(unsure[0], mark) or 0)
             notes.append(
-                f'Di kolom "{column.name}", {MARKS[mark]} dibaca sebagai tanda desimal, '
-                "mengikuti kolom lain."
+                f'Di kolom "{column.name}", "{unsure[0].text}" dibaca sebagai {taken}, mengikuti '
+                "penulisan angka di kolom lain."
             )
         values.append([_value(cell, mark) for cell in column.cells])
     return np.array(values, dtype=np.float64).T, notes
@@ -71,11 +75,37 @@ def _refuse_non_numbers(column: Column) -> None:
             raise column.fault(cell, f". {_damage(cell)}, {OR_LEAVE_OUT}.")
     units = {cell.unit: cell for cell in column.cells if cell.kind == Kind.NUMBER and cell.dot != 0}
     # A unit that is left off some cells is harmless, unless it is a multiplier.
-    if len(units.keys() - {""}) > 1 or (len(units) > 1 and units.keys() & {"ribu", "juta"}):
+    if len(units.keys() - {""}) > 1 or (len(units) > 1 and units.keys() & {*MULTIPLIERS}):
         first, second, *_ = units.values()
         raise column.fault(
             second, f', sedangkan sel lain berisi "{first.text}". Samakan satuan seluruh kolom.'
         )
+
+
+def _refuse_shrunken(column: Column) -> None:
+    """Numbers that a workbook stores 100 or 1000 times smaller than their neighbours."""
+    fractions = [cell for cell in column.cells if cell.stored and cell.whole is None]
+    if not fractions:
+        return
+    largest = max(abs(cell.dot or 0) for cell in fractions)
+    typed = next((cell for cell in column.cells if cell.unit == "%"), None)
+    if typed and largest < 1:
+        raise column.fault(
+            typed,
+            f", sedangkan sel lain tersimpan sebagai {fractions[0].text}. Ketik ulang sel itu.",
+        )
+    places = {len(cell.text.partition(".")[2]) for cell in fractions}
+    if max(places) == 3 and (outsized := _outsized(column, largest)):
+        raise column.fault(
+            fractions[0],
+            f", sedangkan sel lain berisi {outsized.text}. Tampaknya titik ribuan telah menjadi "
+            'tanda desimal. Perbaiki angkanya, atau tambahkan decimal="." bila memang desimal.',
+        )
+
+
+def _outsized(column: Column, largest: float) -> Cell | None:
+    """987 among 12.345 and 23.411 suggests that their dots mark thousands."""
+    return next((c for c in column.cells if max(99, 5 * largest) < (c.whole or 0) < 1000), None)
 
 
 def _damage(cell: Cell) -> str:
@@ -86,6 +116,8 @@ def _damage(cell: Cell) -> str:
             "Tampaknya Excel atau program sejenis telah mengubah angka menjadi jam atau tanggal. "
             "Ambil lagi data aslinya dan impor kolom itu sebagai teks"
         )
+    if " " in cell.text:
+        return "Bila itu beberapa angka, pisahkan dengan titik koma atau tab, bukan spasi"
     return "Isinya tidak dapat dibaca sebagai angka. Perbaiki sel itu"
 
 
@@ -121,9 +153,7 @@ def _borrowed_mark(column: Column, unsure: list[Cell], in_file: set[str]) -> str
     if len(in_file) == 1:
         (mark,) = in_file
         largest = max(abs(_value(cell, mark) or 0) for cell in unsure)
-        if not any(
-            cell.whole and cell.whole >= 100 and cell.whole > 5 * largest for cell in column.cells
-        ):
+        if not _outsized(column, largest):
             return mark
     cell = unsure[0]
     whole = cell.text.replace(".", "").replace(",", "")

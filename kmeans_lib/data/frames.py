@@ -19,7 +19,7 @@ def as_frame(table: object) -> pd.DataFrame:
     if not isinstance(table, pd.DataFrame):
         data = as_dataset(table)
         return pd.DataFrame(data.points, columns=data.features)
-    if isinstance(table.columns, pd.RangeIndex):
+    if table.columns.equals(pd.RangeIndex(table.shape[1])):
         return table.rename(columns=lambda j: f"Atribut {j + 1}")
     return table.set_axis([label_text(name) for name in table.columns], axis="columns")
 
@@ -50,9 +50,11 @@ def pick_columns(wanted: object, names: list[str], identifiers: Sequence[str] = 
     for name in one_or_many(wanted) or [wanted]:
         found = name if name in names else by_key.get(key(name))
         if found is None:
-            why = (
-                "bukan atribut berisi angka" if key(name) in map(key, identifiers) else "tidak ada"
-            )
+            why = "tidak ada"
+            if key(name) in map(key, identifiers):
+                why = "berisi teks atau menandai baris; bila isinya memang ukuran, ganti judulnya"
+            elif "," in str(name):
+                why = "tidak ada; tulis setiap nama kolom secara terpisah"
             choices = few([f'"{choice}"' for choice in names], 40)
             raise InputError(f"Kolom {quote(name)} {why}. Yang dapat dipilih: {choices}.")
         picked.append(str(found))

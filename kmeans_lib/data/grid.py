@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import os
 import re
 import zipfile
@@ -22,6 +23,8 @@ DELIMITERS = [";", "\t", ",", "|"]
 ENCODINGS = ["utf-8", "windows-1252"]  # tried in this order, unless a byte order mark decides
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 SAVE_AGAIN = "Buka di Excel atau LibreOffice, lalu simpan ulang sebagai XLSX atau CSV."
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns, in English, of binary files
 
 Grid = list[list[object]]
 

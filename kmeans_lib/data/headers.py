@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from kmeans_lib.data.grid import column_letter
-from kmeans_lib.data.layout import Layout, is_year
+from kmeans_lib.data.layout import Layout
 from kmeans_lib.data.sheet import Sheet
 
 
@@ -44,9 +44,9 @@ def read_header(sheet: Sheet, layout: Layout) -> Header:
     below = None
     while above and _belongs(sheet, above[-1], below, parts, layout):
         below = row = above.pop()
-        if all(cell.text.strip("()-").isdecimal() for cell in sheet.cells[row] if cell.text):
-            if not all(is_year(cell) for cell in sheet.cells[row] if cell.text) and above:
-                continue  # (1) (2) (3)
+        cells = [sheet.cells[row][column] for column in sheet.columns]
+        if above and [abs(cell.whole or 0) for cell in cells[:2]] == [1, 2]:
+            continue  # (1) (2) (3)
         merged = ""
         for column in sheet.columns:
             text = sheet.cells[row][column].text
@@ -57,20 +57,12 @@ def read_header(sheet: Sheet, layout: Layout) -> Header:
                 parts[column].insert(0, merged)
             if column in layout.labels:
                 merged = ""
-    if above and any(parts.values()):
+    if layout.labels and any(parts.values()) and not parts[column := layout.labels[0]]:
         # BPS puts the heading of the names in the top left corner, level with the title.
-        for column in layout.labels[:1]:
-            corner = next(
-                (
-                    sheet.cells[row][column].text
-                    for row in reversed(above)
-                    if sheet.cells[row][column].text
-                ),
-                "",
-            )
-            if not parts[column] and len(corner.split()) <= 3:
-                parts[column] = [corner] if corner else []
-                above = [row for row in above if sheet.line(row) != corner]
+        corner = next(filter(None, sheet.texts(column, above[::-1])), "")
+        if 0 < len(corner.split()) <= 3:
+            parts[column] = [corner]
+            above = [row for row in above if sheet.line(row) != corner]
     return Header(parts, above)
 
 

@@ -15,7 +15,7 @@ from kmeans_lib.data.roles import role
 SAMPLED_CELLS = 1000
 
 
-def attributes_of(table: object, columns: object) -> pd.DataFrame:
+def attributes_of(table: object, columns: object = None) -> pd.DataFrame:
     """The columns to cluster. In a DataFrame that is not from `read_table`, names and codes
     still have to be found and moved into the index."""
     if isinstance(table, str | os.PathLike):
@@ -39,7 +39,7 @@ def _identifies(frame: pd.DataFrame, name: str) -> bool:
     ]
     if 2 * sum(cell.kind >= Kind.DATE for cell in cells) > len(cells):
         return True
-    return role(name, cells, is_first=name == frame.columns[0], before_names=False) != "attribute"
+    return role(name, cells, is_first=False, before_names=False) != "attribute"
 
 
 def rows_as_start(rows: object, whole: pd.DataFrame, kept: pd.DataFrame) -> list[int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from kmeans_lib.core.errors import InputError, one_of
+from kmeans_lib.core.errors import InputError, known_arguments, one_of
 from kmeans_lib.data.cells import Kind
 from kmeans_lib.data.columns import MARKS, Column, to_numbers
 from kmeans_lib.data.frames import add_notes, few, notes_of, pick_columns
@@ -15,9 +15,10 @@ from kmeans_lib.data.layout import Layout, find_layout
 from kmeans_lib.data.missing import CHOICES, settle_missing
 from kmeans_lib.data.roles import role
 from kmeans_lib.data.sheet import Sheet, address
-from kmeans_lib.data.totals import named_totals, summed_total
+from kmeans_lib.data.totals import TOTAL, named_totals, summed_total
 
 
+@known_arguments
 def read_table(
     source: object,
     *,
@@ -70,7 +71,8 @@ class _Reading:
         for column in self.layout.values:
             cells, is_first = sheet.column(column, self.rows), column == sheet.columns[0]
             before_names = is_first and sheet.columns[1:2] == self.layout.labels[:1] != []
-            self.roles[column] = role(self.header.own(column), cells, is_first, before_names)
+            heading = self.header.own(column) if self.header.exists else None
+            self.roles[column] = role(heading, cells, is_first, before_names)
 
     def table(self, wanted: object, decimal: str | None, keep_totals: bool) -> pd.DataFrame:
         titles = [*self.header.titles, *self.layout.remarks]
@@ -82,10 +84,14 @@ class _Reading:
         attributes = self._attributes(wanted)
         values, notes = to_numbers(attributes, decimal)
         self.notes += notes
-        named = self.layout.labels and not (keep_totals or totals)
-        if named and (position := summed_total(values, self._ends_unnamed())) is not None:
-            totals, values = [self.rows.pop(position)], np.delete(values, position, axis=0)
-        self._note("Baris total yang disisihkan", [self._label(row) for row in totals])
+        named = self.layout.labels and not keep_totals
+        if named and (position := summed_total(values, self._names())) is not None:
+            totals.append(self.rows.pop(position))
+            values = np.delete(values, position, axis=0)
+        self._note(
+            "Baris total atau ringkasan yang disisihkan",
+            [self._label(row) or self.sheet.line(row) for row in totals],
+        )
 
         table = pd.DataFrame(values, self._index(), [column.name for column in attributes])
         found = f"Terbaca {len(table)} baris dan {len(attributes)} atribut: {few(table.columns)}."
@@ -100,7 +106,7 @@ class _Reading:
 
     def _label(self, row: int) -> str:
         texts = (cell.text for cell in self.sheet.cells[row] if cell.kind == Kind.TEXT)
-        return next(texts, f"baris {row + 1}")
+        return next(texts, "")
 
     def _identifiers(self, *roles: str) -> list[int]:
         return sorted(column for column, role in self.roles.items() if role in roles)
@@ -110,14 +116,13 @@ class _Reading:
         variety = {c: len(set(self.sheet.texts(c, self.rows))) for c in self.layout.labels}
         return [c for c in variety if 4 * variety[c] >= 3 * max(variety.values())]
 
-    def _ends_unnamed(self) -> bool:
-        names = self.sheet.texts(self._name_columns()[0], self.rows)
-        return all(names[:-1]) and not names[-1]
+    def _names(self) -> list[str]:
+        return self.sheet.texts(self._name_columns()[0], self.rows)
 
     def _named_totals(self) -> list[int]:
         """A total's name may stand in another column than the names do, such as under No."""
         labels = [self._label(row) for row in self.rows]
-        found = set() if self.layout.labels else named_totals(labels, "")
+        found = {i for i, label in enumerate(labels) if TOTAL.fullmatch(label)}
         for column in self._name_columns():
             own = self.sheet.texts(column, self.rows)
             names = [name or other for name, other in zip(own, labels, strict=True)]
@@ -140,7 +145,10 @@ class _Reading:
         if wanted is not None:
             return [by_name[name] for name in pick_columns(wanted, list(by_name), others)]
         blank = [n for n, c in by_name.items() if all(x.kind <= Kind.MISSING for x in c.cells)]
-        self._note("Kolom yang disisihkan karena tidak berisi angka", blank)
+        unfilled = [self.header.own(c) for c in self.sheet.columns if c not in self.roles]
+        self._note(
+            "Kolom yang disisihkan karena tidak berisi angka", [*blank, *filter(None, unfilled)]
+        )
         kept = [column for name, column in by_name.items() if name not in blank]
         if not kept:
             raise InputError(f"Kolom {few(blank)} tidak berisi angka. Isi dulu nilainya.")
@@ -172,7 +180,7 @@ class _Reading:
             is_a_name = "nama" in self.header.own(column).lower()
             if column not in chosen and (is_a_name or variety([*chosen, column]) > variety(chosen)):
                 chosen.append(column)
-        if not chosen:
+        if not chosen:  # rows are then called Data 1, Data 2 and so on
             return None
         chosen.sort()
         headings = [self.header.own(column) or None for column in chosen]

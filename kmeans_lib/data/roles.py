@@ -3,53 +3,64 @@
 import re
 
 from kmeans_lib.data.cells import Cell, Kind
-from kmeans_lib.data.layout import is_year
 
-ROW_NUMBER = re.compile(r"(no|nomor|nomer|nmr|urut|index|indeks|unnamed 0|data ke)( urut)?|#")
+ROW_NUMBER = re.compile(r"(no|nomor|nomer|nmr|urut|unnamed 0|data ke)( urut)?|#")
+EARLIER_RESULT = re.compile(r"(label |hasil )?(cluster|klaster|kluster)")
 CODE = re.compile(
-    r"(id|kode|kd|code|nim|npm|nrp|nis|nisn|nik|nip|nidn|npsn|no|nomor|nomer|telepon|telp)( .*)?"
-    r"|.* (id|code|nim)|(customer|user|kode|id)(id|pos|prov|kab|kec|wil)\w*"
+    r"\b(id|kode|kd|code|nim|npm|nrp|nis|nisn|nik|nip|nidn|npsn|stambuk|barcode|sku|plu)\b"
+    r"|^(customer|user|kode|kd|id)(id|pos|prov|kab|kec|des|wil)\w*$|^(rt|rw|bulan|month|periode)$"
+    r"|^(tanggal|tgl|date|timestamp)\b"
 )
-TIME = re.compile(r"(tanggal|tgl|date|timestamp)( .*)?|bulan|month|periode|waktu")
-YEAR = re.compile(r"\b(tahun|thn|year|angkatan)\b")
-FEWEST_COUNTED_ROWS = 8
+# These name a code only when hardly any two rows share a value: "No. Pasien", not "Nomor Sepatu".
+PERSONAL = re.compile(r"^(no|nomor|nomer|telepon|telp|hp|wa|whatsapp|kontak)\b| no$")
+COUNTED = re.compile(
+    r"|index|indeks|data|objek|obyek|sampel|titik|item|resp|responden|subjek|siswa|mahasiswa"
+    r"|peserta|pelanggan|pasien|karyawan|alternatif"
+)
+YEAR = re.compile(r"^$|\b(tahun|thn|year|angkatan)\b")
+FEWEST_COUNTED_ROWS = 8  # for 1, 2, 3… under any other heading to be more than chance
 
 
-def role(heading: str, cells: list[Cell], is_first: bool, before_names: bool) -> str:
-    """For a column of numbers: "number" (of the row), "code", "year" or "attribute"."""
-    words = " ".join(re.findall(r"[a-z0-9#]+", heading.lower()))
+def role(heading: str | None, cells: list[Cell], is_first: bool, before_names: bool) -> str:
+    """For a column of numbers: "number" (of the row), "code", "year" or "attribute".
+
+    `heading` is None in a table without a header.
+    """
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading or "")  # InvoiceNo
+    words = " ".join(re.findall(r"[a-z0-9#]+", spaced.lower()))
     numbers = [cell for cell in cells if cell.kind in (Kind.NUMBER, Kind.DAMAGED)]
     if not numbers:
         return "attribute"
-    counts_rows = _counts_rows(numbers)
-    if ROW_NUMBER.fullmatch(words):
-        if counts_rows:
-            return "number"
-        if words in ("no", "index", "indeks"):  # also a gas, and a kind of measurement
-            whole = all(_as_count(cell) is not None for cell in numbers)
-            return "code" if whole and (is_first or words == "no") else "attribute"
-    if CODE.fullmatch(words) or (TIME.fullmatch(words) and words != "waktu"):
+    if ROW_NUMBER.fullmatch(words) or EARLIER_RESULT.fullmatch(words):
+        # NO is also a gas.
+        return "number" if all(_as_count(cell) is not None for cell in numbers) else "attribute"
+    if CODE.search(words) or any(re.fullmatch(r"0\d{3,}", cell.text) for cell in numbers):
         return "code"
-    if ((YEAR.search(words) or not words) and all(map(is_year, numbers))) or words in (
-        "tahun",
-        "year",
-    ):
+    if PERSONAL.search(words) and _are_codes(numbers, words):
+        return "code"
+    if words in ("tahun", "year") or (YEAR.search(words) and all(c.is_year for c in numbers)):
         return "year"
-    if any(re.fullmatch(r"0\d{3,}", cell.text) for cell in numbers):
-        return "code"
-    if (
-        is_first
-        and counts_rows
-        and (before_names or (not words and len(numbers) >= FEWEST_COUNTED_ROWS))
-    ):
-        return "number"
+    if is_first and (first := _first_of_a_count(numbers)) is not None:
+        if heading is not None and COUNTED.fullmatch(words):
+            return "number" if first <= 1 else "code"
+        # X may well run from 1 to 10 in a classroom example.
+        by_chance = len(numbers) < FEWEST_COUNTED_ROWS or len(words) in (1, 2)
+        if first <= 1 and (before_names or not by_chance):
+            return "number"
     return "attribute"
 
 
-def _counts_rows(cells: list[Cell]) -> bool:
-    """1, 2, 3… or 1., 2., 3.…, or the same from 0, as pandas writes."""
-    counted = [_as_count(cell) for cell in cells]
-    return any(counted == list(range(first, first + len(cells))) for first in (0, 1))
+def _are_codes(cells: list[Cell], words: str) -> bool:
+    long_ones = all(len(cell.text) >= 5 for cell in cells)
+    numbered = "no" in words or "nomor" in words
+    return long_ones or (numbered and 10 * len({cell.text for cell in cells}) >= 9 * len(cells))
+
+
+def _first_of_a_count(cells: list[Cell]) -> int | None:
+    """Where the cells count up by one, the number that they start from."""
+    first = _as_count(cells[0])
+    counts = first is not None and all(_as_count(c) == first + n for n, c in enumerate(cells))
+    return first if counts and len(cells) > 1 else None
 
 
 def _as_count(cell: Cell) -> int | None:

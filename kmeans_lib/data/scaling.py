@@ -7,10 +7,10 @@ import pandas as pd
 
 from kmeans_lib.core.arrays import Floats, frozen
 from kmeans_lib.core.dataset import Dataset
-from kmeans_lib.core.errors import one_of
+from kmeans_lib.core.errors import known_arguments, one_of
 from kmeans_lib.core.inputs import as_dataset
-from kmeans_lib.data.frames import as_frame
 from kmeans_lib.data.missing import settle_missing
+from kmeans_lib.data.preparation import attributes_of
 
 METHODS = {"minmax": "normalisasi min-max", "zscore": "standardisasi z-score"}
 LOPSIDED = 10  # a range this many times another's calls for scaling
@@ -66,6 +66,7 @@ def lopsided_pair(data: Dataset) -> tuple[int, int] | None:
     return (wide, narrow) if ranges[wide] > LOPSIDED * ranges[narrow] * (1 + 1e-9) else None
 
 
+@known_arguments
 def scale(table: object, method: str = "minmax", *, missing: str | None = None) -> pd.DataFrame:
     """Samakan skala semua atribut. Hasilnya DataFrame baru; `table` tidak berubah.
 
@@ -78,7 +79,7 @@ def scale(table: object, method: str = "minmax", *, missing: str | None = None) 
     >>> scale([10, 20, 50])["Nilai"].tolist()
     [0.0, 0.25, 1.0]
     """
-    frame = settle_missing(as_frame(table), missing)
+    frame = settle_missing(attributes_of(table), missing)
     data = fit_scaling(as_dataset(frame), one_of("method", method, METHODS)).scaled()
     scaled = pd.DataFrame(data.points, frame.index, frame.columns, copy=True)
     scaled.attrs = {**frame.attrs, "descriptions": data.descriptions, "magnitude": data.magnitude}

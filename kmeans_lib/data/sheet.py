@@ -30,6 +30,10 @@ class Sheet:
     def texts(self, column: int, rows: Sequence[int]) -> list[str]:
         return [self.cells[row][column].text for row in rows]
 
+    def start(self, row: int) -> str:
+        """The text of the row's first filled cell."""
+        return next(cell.text for cell in self.cells[row] if cell.text)
+
     def line(self, row: int) -> str:
         """The row's words, to quote it."""
         text = " ".join(cell.text for cell in self.cells[row] if cell.text)

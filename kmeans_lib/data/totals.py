@@ -12,16 +12,26 @@ DKI Jakarta, Jawa Barat, Jawa Tengah, DI Yogyakarta, Daerah Istimewa Yogyakarta,
 Bali, Nusa Tenggara Barat, Nusa Tenggara Timur, Kalimantan Barat, Kalimantan Tengah,
 Kalimantan Selatan, Kalimantan Timur, Kalimantan Utara, Sulawesi Utara, Sulawesi Tengah,
 Sulawesi Selatan, Sulawesi Tenggara, Gorontalo, Sulawesi Barat, Maluku, Maluku Utara, Papua Barat,
-Papua Barat Daya, Papua, Papua Selatan, Papua Tengah, Papua Pegunungan"""
+Papua Barat Daya, Papua, Papua Selatan, Papua Tengah, Papua Pegunungan, Sumut, Sumbar, Sumsel,
+Kepri, Babel, Jabar, Jateng, Jatim, DIY, NTB, NTT, Kalbar, Kalteng, Kalsel, Kaltim, Kaltara, Sulut,
+Sulteng, Sulsel, Sultra, Sulbar"""
 ALSO_A_REGENCY_OR_CITY = {"jambi", "bengkulu", "gorontalo"}
 TOTAL = re.compile(
     r"(?i)(grand |sub ?-?)?(total|jumlah|rata-?\s?rata|rata2|rerata|average|nasional)"
     r"( ?/ ?\w+| (keseluruhan|seluruhnya|semua|nasional|indonesia|(prov|kab|kota).*|\d{4}))?:?"
     r"|sub ?-?total .*"
 )
+# Names that mean a summary only in the rows that close a table. Max could be a student.
+SUMMARY = re.compile(
+    r"(?i)(nilai |skor )?(total|jumlah|rata-? ?rata|rerata|mean|average|tertinggi|terendah|median"
+    r"|(maksi|mini)m(um|al)|modus|persentase|standar deviasi|simpangan baku|std|stdev|varians)\b"
+)
+SHORT_SUMMARY = re.compile(r"(?i)(nilai )?(min|max|maks|sd|%|(tahun )?(19|20)\d\d)\.?")
+GUIDE = re.compile(r"(?i)(nilai |skor )?(kkm|bobot|satuan|maks(imum|imal)?)")  # under the header
+DISTRICT = re.compile(r"(?i)kecamatan|desa|kelurahan|distrik")
 REGENCY = re.compile(r"(?i)\b(kab|kabupaten|kota)\b")
 FEWEST_SUBTOTALS = 5  # a list of cities may well hold DKI Jakarta, Jambi and Bengkulu
-FEWEST_SUMMED_ROWS = 5
+FEWEST_SUMMED_ROWS = 3
 
 
 def _key(name: str) -> str:
@@ -37,6 +47,9 @@ def named_totals(names: list[str], heading: str) -> set[int]:
     """The positions of the totals and subtotals that their names give away."""
     keys = {name: _key(name) for name in set(names)}
     totals = {i for i, name in enumerate(names) if TOTAL.fullmatch(name)}
+    totals |= _closing_summaries(names)
+    if GUIDE.fullmatch(names[0]):
+        totals.add(0)
     provinces = [i for i, name in enumerate(names) if keys[name] in PROVINCES]
     nation = {i for i, name in enumerate(names) if keys[name] == "indonesia"}
     of_provinces = 2 * len(provinces) >= len(names) - len(totals) - len(nation)
@@ -50,7 +63,22 @@ def named_totals(names: list[str], heading: str) -> set[int]:
             totals |= _subtotals(names, provinces, keys)
         else:
             totals |= {i for i in edge if re.match(r"(?i)prov", names[i])}
+        regencies = [i for i in ends if re.match(r"(?i)kab(upaten)?\b", names[i])]
+        if DISTRICT.search(heading) and regencies == ends[-1:]:
+            totals.update(regencies)
     return totals
+
+
+def _closing_summaries(names: list[str]) -> set[int]:
+    """The last rows, if they hold highest and lowest marks, or earlier years' totals."""
+    first = len(names)
+    while first and (SUMMARY.match(names[first - 1]) or SHORT_SUMMARY.fullmatch(names[first - 1])):
+        first -= 1
+    block = names[first:]
+    lone_name = len(block) == 1 and block[0].isalpha() and not SUMMARY.match(block[0])
+    # Where other rows are named alike, as in "Jumlah guru" and "Jumlah murid", all are data.
+    alike = any(SUMMARY.match(name) and not TOTAL.fullmatch(name) for name in names[:first])
+    return set() if first < 2 or lone_name or alike else set(range(first, len(names)))
 
 
 def _subtotals(names: list[str], provinces: list[int], keys: dict[str, str]) -> set[int]:
@@ -71,12 +99,15 @@ def _subtotals(names: list[str], provinces: list[int], keys: dict[str, str]) -> 
     return found
 
 
-def summed_total(values: Floats, ends_unnamed: bool) -> int | None:
+def summed_total(values: Floats, names: list[str]) -> int | None:
     """The last or first row, if it is the sum of the others in at least half of the columns.
 
-    A last row without a name needs less proof, and may be their mean too.
+    A last row without a name needs less proof, and may be their mean too. A first row without
+    a name holds weights if it adds up to 1 or 100.
     """
-    if ends_unnamed and len(values) > 2:
+    if not names[0] and all(names[1:]) and np.isclose(values[0].sum(), [1, 100]).any():
+        return 0
+    if not names[-1] and all(names[:-1]) and len(values) > 2:
         sums = np.nansum(values[:-1], axis=0)
         summaries = np.array([sums, sums / (len(values) - 1)])
         if 2 * np.isclose(values[-1], summaries, rtol=5e-3).any(axis=0).sum() >= len(sums):
@@ -85,7 +116,7 @@ def summed_total(values: Floats, ends_unnamed: bool) -> int | None:
         return None
     for row in (len(values) - 1, 0):
         sums = np.nansum(np.delete(values, row, axis=0), axis=0)
-        equal = np.isclose(values[row], sums, rtol=1e-4, atol=0) & (np.abs(sums) >= 10)
+        equal = np.isclose(values[row], sums, rtol=1e-4, atol=0) & (np.abs(sums) >= 20)
         # One column of small whole numbers can add up by chance.
         if 2 * equal.sum() >= len(sums) and (equal.sum() > 1 or np.abs(sums[equal]).max() >= 500):
             return row

@@ -85,8 +85,7 @@ def cluster_map(data: Dataset, centroids: Floats, labels: Indices, titles: Seque
         draw_points(ax, spots, labels[rows])
         ax.update_datalim(spots)
         for cluster, centre in enumerate(centres):
-            ring = {"markerfacecolor": "none", "markeredgewidth": 2, "markersize": 15}
-            ax.plot(*centre, marker=marker(cluster), color=INK, **ring)
+            ax.plot(*centre, marker=marker(cluster), color=INK, fillstyle="none", ms=15, mew=2)
         set_ticks(ax.xaxis, ax.get_xlim())
         if width == 1:
             ax.set_yticks(range(len(titles)), titles)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from kmeans_lib.core.dataset import Dataset
-from kmeans_lib.core.errors import InputError
+from kmeans_lib.core.errors import InputError, known_arguments
 from kmeans_lib.core.inputs import as_dataset
 from kmeans_lib.core.run import Run
 from kmeans_lib.plots.canvas import Canvas
@@ -26,6 +26,7 @@ class Picture:
         return self.png
 
 
+@known_arguments
 def plot(data_or_run: object, *, step: int = -1) -> Picture:
     """Gambar sebuah data, atau hasil `kmeans` beserta centroid, jejak, dan batas klasternya.
 

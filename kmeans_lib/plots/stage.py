@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
@@ -157,7 +157,7 @@ def spans_of(*groups: Floats) -> Floats:
 def set_ticks(axis: Axis, span: Span, most: int = 8) -> None:
     """Round ticks with a decimal comma, and fewer of them if their numbers are long."""
     write = Notation(decimals=max(0, -math.floor(math.log10(span[1] - span[0]))))
-    widest = max(len(write.fixed(end).text) for end in span) * (axis.axis_name == "x")
+    widest = max(len(write.fixed(end).text) for end in span) * isinstance(axis, XAxis)
     axis.set_major_locator(MaxNLocator(most if widest < 6 else 4, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(lambda value, _: write.coordinate(value).text)
 

@@ -12,6 +12,7 @@ from typing import Generic, Literal, TypeAlias, TypeVar
 from kmeans_lib.report.formula import Equation, Formula
 
 Item = TypeVar("Item")
+SHORTENED = 20  # a list that cannot be whole need not be long
 MOST_RESULT_ROWS = 2000  # some forty pages
 
 
@@ -46,6 +47,7 @@ class Lazy(Generic[Item]):
         most = most and max(most, self.at_least)
         if most is None or self.count <= most:
             return range(self.count)
+        most = max(min(most, SHORTENED), self.at_least)
         chosen: set[int] = set()
         for position in chain(self.notable[: (most + 2) // 3], [0, self.count - 1], range(most)):
             if len(chosen) < most:

@@ -15,7 +15,8 @@ def profile_part(this: Calculation) -> list[Block]:
     titles = [f"{cluster_name(c)} ({name})" for c, name in enumerate(names)]
     rows: list[Row] = [[Cell("Banyak anggota"), *(Cell(str(size), True) for size in sizes)]]
     for j, feature in enumerate(data.features):
-        write = Notation.for_spread(float(np.ptp(data.points[:, j])), data.slack)
+        spread = np.ptp(data.points[:, j]) + np.abs(data.points[:, j]).min()
+        write = Notation.for_spread(float(spread), data.slack)
         rows.append([Cell(feature), *(Cell(write.fixed(x).text, True) for x in in_units[:, j])])
 
     def scatter() -> bytes:

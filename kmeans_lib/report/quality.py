@@ -50,7 +50,7 @@ def davies_bouldin_part(run: Run, write: Notation) -> list[Block]:
 
     def ssb(position: int) -> Equation:
         i, j = pairs[position]
-        ends, result = found.centroids[[i, j]], write.working(found.ssb(i)[j])
+        ends, result = (found.centroids[i], found.centroids[j]), write.working(found.ssb(i)[j])
         line = arithmetic.distance((names[i], names[j]), *ends, result, metric, write)
         return equation(f"SSB({names[i]}, {names[j]})", *line.stages[1:])
 

@@ -1,7 +1,7 @@
 """Any table of numbers, written the Indonesian way."""
 
 from kmeans_lib.core.dataset import Dataset
-from kmeans_lib.core.errors import whole_number
+from kmeans_lib.core.errors import known_arguments, whole_number
 from kmeans_lib.core.inputs import as_dataset
 from kmeans_lib.core.notation import Notation
 from kmeans_lib.core.rounding import MOST_DECIMALS
@@ -9,6 +9,7 @@ from kmeans_lib.report.document import Cell, Lazy, Row, Table
 from kmeans_lib.report.report import SCREEN_ROWS, Report
 
 
+@known_arguments
 def show(
     data: object,
     caption: str = "",

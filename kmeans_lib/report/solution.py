@@ -3,7 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from kmeans_lib.core.errors import InputError, one_of, one_or_many, quote, whole_number
+from kmeans_lib.core.errors import (
+    InputError,
+    known_arguments,
+    one_of,
+    one_or_many,
+    quote,
+    whole_number,
+)
 from kmeans_lib.core.notation import Notation
 from kmeans_lib.core.run import Run, as_run
 from kmeans_lib.report.calculation import Calculation
@@ -41,6 +48,7 @@ USUAL_PARTS = PARTS[:-2]
 EXAMPLE_ROWS = 2  # rows whose distances are substituted when all would be too many
 
 
+@known_arguments
 def explain(
     run: Run,
     *,

@@ -20,6 +20,7 @@ def names_text(block: doc.Names, most: int | None) -> str:
     count = block.names.count
     if most is None or count <= most:
         return f"{listed([block.names.make(i) for i in range(count)])}."
+    most = min(most, doc.SHORTENED)
     first = ", ".join(block.names.make(i) for i in range(most))
     return f"{first}, dan {count - most} lainnya yang tidak ditampilkan."
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from kmeans_lib.core.arrays import Floats, frozen
 from kmeans_lib.core.dataset import distinct_rows
-from kmeans_lib.core.errors import InputError, one_of, one_or_many, quote
+from kmeans_lib.core.errors import InputError, known_arguments, one_of, one_or_many, quote
 from kmeans_lib.core.inputs import as_dataset
 from kmeans_lib.core.kmeans import checked_k
 from kmeans_lib.core.loop import lloyd
@@ -35,6 +35,7 @@ CONTROLS = ("point", "k", "metric", "start")
 MOST_K = 8
 
 
+@known_arguments
 def stepper(
     run: Run,
     *,

@@ -177,7 +177,7 @@ class IterationSheet:
         if earlier:
             stops = f"IF({earlier[-1].stopped_at}>0,{earlier[-1].stopped_at},{stops})"
         n_iter = self.source.run.n_iter
-        stopped = [
+        stopped: list[Entry] = [
             "Berhenti di iterasi (0 = belum)",
             Live(stops, n_iter if number >= n_iter else 0),
         ]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name
 
@@ -104,7 +105,7 @@ class Page:
 
     def _put(self, row: int, column: int, entry: Entry, bare: bool = False) -> None:
         value = entry.value if isinstance(entry, Live | Given) else entry
-        value = value.item() if hasattr(value, "item") else value
+        value = value.item() if isinstance(value, np.generic) else value
         if isinstance(value, float) and math.isinf(value):
             value = "∞"
         is_fraction = isinstance(entry, Live) and isinstance(value, float) and not entry.small

@@ -7,7 +7,7 @@ from kmeans_lib.core.notation import Number
 from kmeans_lib.report.formula import Equation, Formula, Fraction, Power, Root, Symbol
 from kmeans_lib.report.word.markup import paragraph, xml_text
 
-LINE_WIDTH = 66  # characters
+LINE_WIDTH = 64  # digits
 BREAKS = (" + ", "; ")
 
 
@@ -35,7 +35,7 @@ def equation_paragraphs(equation: Equation) -> str:
     )
 
 
-def _width(formula: Formula) -> int:
+def _width(formula: Formula) -> float:
     match formula:
         case tuple():
             return sum(map(_width, formula))
@@ -47,7 +47,7 @@ def _width(formula: Formula) -> int:
             return _width(inner) + len(small)
         case Symbol(letter, index):
             return len(letter + index)
-    return len(str(formula))
+    return sum(0.5 if character in " ,;()|" else 1.1 for character in str(formula))
 
 
 def _chunks(formula: Formula) -> list[Formula]:

@@ -11,7 +11,7 @@ from docx.shared import Cm, Pt, RGBColor
 FONT = "Times New Roman"
 # Each style's size, and its space before and after, in points.
 STYLES = {
-    "Normal": (12, 6, 4),
+    "Normal": (12, 8, 4),
     "Heading 1": (14, 16, 6),
     "Heading 2": (13, 14, 4),
     "Heading 3": (12, 12, 4),

@@ -46,9 +46,8 @@ def _table(
             _cell(cells[c], width, is_header, keep)
             for c, width in zip(columns, widths, strict=True)
         )
-        return (
-            f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * is_header}</w:trPr>{content}</w:tr>"
-        )
+        repeated = "<w:tblHeader/>" * is_header
+        return f"<w:tr><w:trPr><w:cantSplit/>{repeated}</w:trPr>{content}</w:tr>"
 
     def gap(row: Gap) -> str:
         span = f'<w:tcPr><w:gridSpan w:val="{len(columns)}"/></w:tcPr>'
@@ -57,8 +56,9 @@ def _table(
     body = (gap(row) if isinstance(row, Gap) else line(row, i) for i, row in enumerate(rows))
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
     return (
-        f'<w:tbl><w:tblPr><w:tblStyle w:val="TableGrid"/><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
-        f'<w:jc w:val="center"/><w:tblLayout w:type="fixed"/></w:tblPr><w:tblGrid>{grid}</w:tblGrid>'
+        '<w:tbl><w:tblPr><w:tblStyle w:val="TableGrid"/>'
+        f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:jc w:val="center"/>'
+        f'<w:tblLayout w:type="fixed"/></w:tblPr><w:tblGrid>{grid}</w:tblGrid>'
         f"{line([*map(Cell, header)], -1)}{''.join(body)}</w:tbl>"
     )
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from docx.shared import Twips
+from docx.shared import Pt, Twips
 
 from kmeans_lib.core.progress import tracked
 from kmeans_lib.report import document as doc
@@ -35,29 +35,29 @@ class _Writer:
         self.numbers: Counter[str] = Counter()
         self._end = self.document.element.body.sectPr
 
-    def add(self, block: doc.Block, level: int) -> None:
+    def add(self, block: doc.Block, level: int, leads_in: bool = False) -> None:
         match block:
             case doc.Section(title, blocks):
                 self._write(paragraph(f"Heading{level}", run(title)))
-                for inner in blocks:
-                    self.add(inner, level + 1)
+                for inner, following in zip(blocks, [*blocks[1:], None], strict=True):
+                    self.add(inner, level + 1, isinstance(following, doc.Table | doc.Equations))
             case doc.Paragraph(text):
-                self._write(paragraph("Normal", run(text)))
+                self._write(paragraph("Normal", run(text), KEEP * leads_in))
             case doc.Bullets(items):
                 self._write("".join(paragraph("ListBullet", run(item)) for item in items))
             case doc.Names():
                 names = run(f" {names_text(block, self.most)}")
-                self._write(paragraph("Normal", run(block.lead, bold=True) + names))
+                self._write(
+                    paragraph("Normal", run(block.lead, bold=True) + names, KEEP * leads_in)
+                )
             case doc.Definition(formula):
                 self._write(equation_paragraphs(equation(formula)))
             case doc.Equations(lines):
                 for line in lines.shown(self.most):
-                    is_gap = isinstance(line, doc.Gap)
-                    self._write(
-                        paragraph("Rumus", run(gap_text(line)))
-                        if is_gap
-                        else equation_paragraphs(line)
-                    )
+                    if isinstance(line, doc.Gap):
+                        self._write(paragraph("Rumus", run(gap_text(line))))
+                    else:
+                        self._write(equation_paragraphs(line))
             case doc.Table():
                 self._table(block)
             case doc.Beside(tables):
@@ -67,6 +67,7 @@ class _Writer:
                 holder = self.document.add_paragraph()
                 holder.alignment = WD_ALIGN_PARAGRAPH.CENTER
                 holder.paragraph_format.keep_with_next = True
+                holder.paragraph_format.space_before = Pt(14)
                 holder.add_run().add_picture(io.BytesIO(png()), width=Twips(TEXT_WIDTH))
                 self._write(paragraph("Caption", self._caption("Gambar", caption)))
 
