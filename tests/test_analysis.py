@@ -149,6 +149,12 @@ def test_a_large_silhouette_is_sampled_and_says_so():
     assert choice.table.loc[2, "Silhouette"] == pytest.approx(exact, abs=0.01)
 
 
+def test_k_is_chosen_on_a_sample_of_many_rows_and_then_applied_to_all():
+    analysis = km.analyze(blobs(21_000, 3), max_k=4, n_init=2)
+    assert "Perbandingan ini memakai sampel acak 20000 dari 21000 data." in analysis.summary()
+    assert np.bincount(analysis.labels).tolist() == [7000] * 3
+
+
 def test_quality_worked_by_hand(contoh_2):
     text = str(km.explain(contoh_2, parts=["davies_bouldin", "silhouette"]))
     for expected in [

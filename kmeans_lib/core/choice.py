@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from kmeans_lib.core.quality import as_clusters, calinski_harabasz, overlaps, sa
 from kmeans_lib.core.run import Run
 
 MOST_K = 10
+MOST_COMPARED_ROWS = 20_000  # more rows also take more iterations, and seldom change the choice
 FEWEST_FOR_AN_ELBOW = 3  # values of K, counting K = 1
 
 
@@ -35,6 +36,15 @@ class Choice:
 
     trials: dict[int, Trial]
     total_sse: float  # for K = 1
+    rows: int  # in the whole data, of which the trials may have used a sample
+
+    @property
+    def data(self) -> Dataset:
+        return self.trials[2].run.data
+
+    @property
+    def is_sampled(self) -> bool:
+        return len(self.data) < self.rows
 
     @property
     def sse(self) -> dict[int, float]:
@@ -70,12 +80,16 @@ class Choice:
         return Counter(self.votes.values()).most_common(1)[0][0]
 
 
-def compare(data: Dataset, run_with: Callable[[int], Run], max_k: object = None) -> Choice:
+def compare(data: Dataset, run_with: Callable[[Dataset, int], Run], max_k: object = None) -> Choice:
     """Try each K from 2 up.
 
     Every measure favours clusters of one point, so by default K stays at or below half of the
     distinct points, or 3 for very small data.
     """
+    rows = len(data)
+    if rows > MOST_COMPARED_ROWS:
+        points = np.asfortranarray(data.points[data.sample(MOST_COMPARED_ROWS)])
+        data = replace(data, points=points, row_labels=None)
     asked = MOST_K if max_k is None else whole_number("max_k", max_k, 2)
     distinct = len(distinct_rows(data.points, np.arange(len(data)), min(2 * asked, len(data))))
     most = min(asked, distinct, len(data) - 1)
@@ -86,9 +100,10 @@ def compare(data: Dataset, run_with: Callable[[int], Run], max_k: object = None)
         )
     if max_k is None:
         most = min(most, max(3, distinct // 2))
-    trials = {k: trial(run_with(k)) for k in tracked(range(2, most + 1), "Mencoba setiap K")}
+    trials = {k: trial(run_with(data, k)) for k in tracked(range(2, most + 1), "Mencoba setiap K")}
     everyone = np.zeros(len(data), dtype=np.intp)
-    return Choice(trials, add_up(data, everyone, data.points.mean(axis=0)[None], EUCLIDEAN).squared)
+    whole = add_up(data, everyone, data.points.mean(axis=0)[None], EUCLIDEAN)
+    return Choice(trials, whole.squared, rows)
 
 
 def trial(run: Run) -> Trial:

@@ -47,6 +47,12 @@ class Dataset:
         """Nama sebuah baris. Nama yang kembar diberi nomor barisnya."""
         return f"Data {row + 1}" if self.row_labels is None else self._names[row]
 
+    def sample(self, most: int) -> Indices:
+        """Semua baris, atau sampel acak yang selalu sama bila barisnya lebih dari `most`."""
+        if len(self) <= most:
+            return np.arange(len(self))
+        return np.sort(np.random.default_rng(0).choice(len(self), most, replace=False))
+
     def find(self, point: object) -> int:
         """Posisi baris yang ditunjuk dengan namanya, atau dengan indeks seperti pada list."""
         rows = range(len(self))

@@ -88,10 +88,8 @@ def silhouettes(data: Dataset, labels: Indices, metric: Metric, rows: Indices) -
 
 def sampled_silhouettes(data: Dataset, labels: Indices, metric: Metric) -> Silhouettes:
     """Exact for each point in a fixed sample, whose mean then estimates the whole mean."""
-    rows = np.arange(len(data))
-    if len(data) > MOST_EXACT_SILHOUETTES:
-        rows = np.sort(np.random.default_rng(0).choice(rows, SILHOUETTE_SAMPLE, replace=False))
-    return silhouettes(data, labels, metric, rows)
+    most = SILHOUETTE_SAMPLE if len(data) > MOST_EXACT_SILHOUETTES else len(data)
+    return silhouettes(data, labels, metric, data.sample(most))
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.plots.canvas import STYLE
 from kmeans_lib.plots.palette import INK, colour, marker
-from kmeans_lib.plots.scene import draw_points, drawn_rows, omissions
+from kmeans_lib.plots.scene import MOST_DOTS, draw_points, omissions
 from kmeans_lib.plots.stage import LEGEND, set_ticks, shortened
 
 WIDTH = 6.4  # inches
@@ -72,7 +72,7 @@ def cluster_profiles(data: Dataset, centroids: Floats, titles: Sequence[str]) ->
 
 def cluster_map(data: Dataset, centroids: Floats, labels: Indices, titles: Sequence[str]) -> bytes:
     """The points by cluster: in rows for one attribute, on principal components for over two."""
-    rows, width = drawn_rows(data), len(data.features)
+    rows, width = data.sample(MOST_DOTS), len(data.features)
     names = [shortened(data.descriptions.get(name, name), 70) for name in data.features]
     spots, centres = data.points[rows], centroids
     if width == 1:

@@ -8,7 +8,7 @@ from kmeans_lib.core.inputs import as_dataset
 from kmeans_lib.core.run import Run
 from kmeans_lib.plots.canvas import Canvas
 from kmeans_lib.plots.half_step import as_half_step
-from kmeans_lib.plots.scene import Scene, draw_points, drawn_rows, omissions
+from kmeans_lib.plots.scene import MOST_DOTS, Scene, draw_points, omissions
 from kmeans_lib.plots.stage import placed, spans_of, stage_for
 
 
@@ -45,7 +45,7 @@ def plot(data_or_run: object, *, step: int = -1) -> Picture:
     data = as_dataset(data_or_run)
     shown, title = first_attributes(data), f"Sebaran {len(data)} data"
     stage = stage_for(data, shown, spans_of(data.points), legend=())
-    spots = placed(data.points[drawn_rows(data)], shown)
+    spots = placed(data.points[data.sample(MOST_DOTS)], shown)
     canvas = Canvas(stage, title, omissions(data, borders=False))
     return Picture(title, canvas.png(lambda ax: draw_points(ax, spots, None)))
 

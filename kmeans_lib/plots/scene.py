@@ -39,7 +39,7 @@ class Scene:
 
     def __call__(self, ax: Axes) -> None:
         run, trail = self.at.run, self.at.trail
-        rows = drawn_rows(run.data)
+        rows = run.data.sample(MOST_DOTS)
         points = run.data.points[rows]
         heights = np.arange(len(trail)) / rows_for(run.n_iter)
         paths = [placed(trail[:, cluster], self.shown, heights) for cluster in range(run.k)]
@@ -126,13 +126,6 @@ def omissions(data: Dataset, borders: bool = True) -> list[str]:
         if borders:
             remarks.append("Batas klaster hanya perkiraan; warna titiklah yang pasti.")
     return remarks
-
-
-def drawn_rows(data: Dataset) -> Indices:
-    """Every row, or the same random sample each time if there are too many to see."""
-    if len(data) <= MOST_DOTS:
-        return np.arange(len(data))
-    return np.random.default_rng(0).choice(len(data), MOST_DOTS, replace=False)
 
 
 def draw_points(ax: Axes, spots: Floats, labels: Indices | None) -> None:

@@ -132,7 +132,10 @@ def analyze(
 
     with progress_bars():
         choice = compare_with(used, max_k, options) if k is None else None
-        run = choice.trials[choice.k].run if choice else kmeans(used, k or 0, **options)
+        if choice is None or choice.is_sampled:
+            run = kmeans(used, choice.k if choice else k or 0, **options)
+        else:
+            run = choice.trials[choice.k].run
         this = Calculation(run, scaling, data.features.index(ranking[0]))
         notes = (*scaling_notice(data, scaling, scale == "auto"), *notes_of(frame))
         blocks = chapter.whole(this, notes, choice, checked_max_rows(max_rows))

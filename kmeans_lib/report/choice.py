@@ -80,11 +80,11 @@ def compare_with(data: Dataset, max_k: object, options: dict[str, Any]) -> Choic
             "Pemilihan K mencoba beberapa K sehingga k, centroid awal, dan alokasi awal tidak "
             "dapat ditentukan. Hapus argumen itu, dan batasi K dengan max_k bila perlu."
         )
-    return compare(data, lambda k: kmeans(data, k, **options), max_k)
+    return compare(data, lambda rows, k: kmeans(rows, k, **options), max_k)
 
 
 def choice_part(choice: Choice) -> list[Block]:
-    data, series, votes = choice.trials[2].run.data, _series(choice), choice.votes
+    data, series, votes = choice.data, _series(choice), choice.votes
     write = Notation.for_data(data)
     styles = {"elbow": write.fixed, "calinski_harabasz": Notation().fixed}
 
@@ -98,7 +98,9 @@ def choice_part(choice: Choice) -> list[Block]:
         return measures_by_k({COLUMNS[name]: (series[name], votes.get(name)) for name in MEASURES})
 
     rows: list[Row] = [[Cell(str(k)), *(cell(name, k) for name in MEASURES)] for k in choice.sse]
+    sampled = f"Perbandingan ini memakai sampel acak {len(data)} dari {choice.rows} data."
     return [
+        *[Paragraph(sampled)] * choice.is_sampled,
         Paragraph(
             "SSE cenderung turun ketika K bertambah, jadi yang dicari adalah sikunya: titik yang "
             "paling jauh di bawah garis lurus dari SSE pertama ke SSE terakhir. Silhouette dan "

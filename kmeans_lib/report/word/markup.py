@@ -11,7 +11,9 @@ def clean(text: str) -> str:
 
 
 def xml_text(tag: str, text: str) -> str:
-    return f'<{tag} xml:space="preserve">{escape(clean(text))}</{tag}>'
+    # Only where it matters: lxml's time to move a table grows as the square of these attributes.
+    spaces = ' xml:space="preserve"' * (text != text.strip())
+    return f"<{tag}{spaces}>{escape(clean(text))}</{tag}>"
 
 
 def run(text: str, bold: bool = False) -> str:
