@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import kmeans_lib as km
+from kmeans_lib.report.excel import workbook
 from tests.programs import convert
 from tests.rational import classroom_problem, floats
 
@@ -125,6 +126,15 @@ def test_an_edit_that_outruns_the_sheets_shows_no_result(tmp_path, monkeypatch):
     ]
     assert sheet["A2"].value.startswith("BELUM SELESAI")
     assert block(sheet, "Data", 1, 1) == [["#N/A"]]
+
+
+@pytest.mark.parametrize(("k", "sheets"), [(workbook.MOST_K, 2), (2, workbook.MOST_SHEETS)])
+def test_the_longest_formulas_fit_excel(k, sheets, tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "_sheet_count", lambda run: sheets)
+    points = np.random.default_rng(0).random((k, 2))
+    run = km.kmeans(points, k, metric="minkowski", p=7.125, empty="farthest")
+    last = openpyxl.load_workbook(km.explain(run).save(tmp_path / "a.xlsx"))[f"Iterasi {sheets}"]
+    assert 3000 < max(len(str(value)) for row in last.values for value in row) < 8192
 
 
 def test_past_the_limit_a_workbook_has_values_and_says_so(tmp_path):

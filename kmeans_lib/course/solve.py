@@ -8,6 +8,7 @@ from kmeans_lib.core.errors import InputError
 from kmeans_lib.data.cells import read_cell
 from kmeans_lib.data.reader import read_table
 from kmeans_lib.report.analysis import analyze
+from kmeans_lib.report.bars import progress_bars
 from kmeans_lib.report.files import checked_output
 
 READER_OPTIONS = ("sheet", "columns", "decimal", "keep_totals")
@@ -19,7 +20,8 @@ def solve(file: Path, outputs: Sequence[Path], options: dict[str, Any]) -> None:
         if output.exists() and file.exists() and output.samefile(file):
             raise InputError(f'Laporan akan menimpa data Anda, "{file}". Pakai nama lain untuk -o.')
     reading = {name: options.pop(name) for name in READER_OPTIONS if name in options}
-    table = read_table(file, quiet=True, **reading)
+    with progress_bars():
+        table = read_table(file, quiet=True, **reading)
     if "init" in options:
         options["init"] = _start(options["init"], len(table.columns))
     if "init_rows" in options:

@@ -38,7 +38,8 @@ class Cell(NamedTuple):
 
 
 EMPTY = Cell(Kind.EMPTY)
-PLAIN = re.compile(r"-?\d{1,15}(\.(\d{1,2}|\d{4,}))?", re.ASCII)
+# Most cells are this plain: not three decimals, which could be thousands.
+PLAIN = re.compile(r"-?\d{1,15}(?:([.,])(?:\d{1,2}|\d{4,}))?", re.ASCII)
 MISSING = re.compile(r"(?i)(rp\.? ?)?[-–—−]+|\.+|…+|\?|#?n[./]?a\.?|nan|null|none|tidak ada data")
 UNITS = r"%|°c|kg|gr?|ton|ha|km[2²]?|m[2²3³]?|[cm]m|jiwa|orang|unit|tahun|th|thn|jam|hari"
 MULTIPLIERS = ("ribu", "rb", "juta", "jt", "miliar")
@@ -64,7 +65,9 @@ CONVENTIONS = {",": _written_with(",", "."), ".": _written_with(".", ",")}
 def read_cell(value: object) -> Cell:
     if isinstance(value, str):
         if plain := PLAIN.fullmatch(value):
-            return Cell(Kind.NUMBER, value, None if plain[1] else float(value), float(value))
+            number, mark = float(value.replace(",", ".")), plain[1]
+            comma, dot = None if mark == "." else number, None if mark == "," else number
+            return Cell(Kind.NUMBER, value, comma, dot)
         return _read_text(" ".join(value.replace("\u200b", "").replace("\ufeff", "").split()))
     if isinstance(value, bool):
         return Cell(Kind.TEXT, str(value).upper())

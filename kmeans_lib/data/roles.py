@@ -17,6 +17,7 @@ COUNTED = re.compile(
     r"|index|indeks|data|objek|obyek|sampel|titik|item|resp|responden|subjek|siswa|mahasiswa"
     r"|peserta|pelanggan|pasien|karyawan|alternatif"
 )
+ZERO_LED = re.compile(r"0\d{3,}")
 YEAR = re.compile(r"^$|\b(tahun|thn|year|angkatan)\b")
 FEWEST_COUNTED_ROWS = 8  # for 1, 2, 3… under any other heading to be more than chance
 
@@ -34,7 +35,7 @@ def role(heading: str | None, cells: list[Cell], is_first: bool, before_names: b
     if ROW_NUMBER.fullmatch(words) or EARLIER_RESULT.fullmatch(words):
         # NO is also a gas.
         return "number" if all(_as_count(cell) is not None for cell in numbers) else "attribute"
-    if CODE.search(words) or any(re.fullmatch(r"0\d{3,}", cell.text) for cell in numbers):
+    if CODE.search(words) or any(ZERO_LED.fullmatch(cell.text) for cell in numbers):
         return "code"
     if PERSONAL.search(words) and _are_codes(numbers, words):
         return "code"

@@ -1,11 +1,13 @@
 """A grid of read cells, without its empty rows and columns, that remembers where each cell was."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from kmeans_lib.core.arrays import Indices
 from kmeans_lib.core.errors import InputError
+from kmeans_lib.core.progress import tracked
 from kmeans_lib.data.cells import EMPTY, Cell, Kind, read_cell
 from kmeans_lib.data.grid import Grid, column_letter
 
@@ -15,7 +17,9 @@ class Sheet:
 
     def __init__(self, grid: Grid) -> None:
         width = max(map(len, grid), default=0)
-        self.cells = [[*map(read_cell, row), *[EMPTY] * (width - len(row))] for row in grid]
+        read = lru_cache(maxsize=None, typed=True)(read_cell)  # equal cells share one object
+        rows = tracked(grid, "Membaca tabel")
+        self.cells = [[*map(read, row), *[EMPTY] * (width - len(row))] for row in rows]
         kinds = [[cell.kind for cell in row] for row in self.cells]
         self.kinds = np.array(kinds, dtype=np.int8).reshape(len(grid), width)
         self.filled = self.kinds != Kind.EMPTY

@@ -15,6 +15,7 @@ Sulawesi Selatan, Sulawesi Tenggara, Gorontalo, Sulawesi Barat, Maluku, Maluku U
 Papua Barat Daya, Papua, Papua Selatan, Papua Tengah, Papua Pegunungan, Sumut, Sumbar, Sumsel,
 Kepri, Babel, Jabar, Jateng, Jatim, DIY, NTB, NTT, Kalbar, Kalteng, Kalsel, Kaltim, Kaltara, Sulut,
 Sulteng, Sulsel, Sultra, Sulbar"""
+SPELLINGS = {"prov": "", "provinsi": "", "propinsi": "", "kep": "kepulauan", "sumatra": "sumatera"}
 ALSO_A_REGENCY_OR_CITY = {"jambi", "bengkulu", "gorontalo"}
 TOTAL = re.compile(
     r"(?i)(grand |sub ?-?)?(total|jumlah|rata-?\s?rata|rata2|rerata|average|nasional)"
@@ -36,8 +37,8 @@ FEWEST_SUMMED_ROWS = 3
 
 def _key(name: str) -> str:
     """The same for "KEP. RIAU", "21. Kepulauan Riau" and "Provinsi Kepulauan Riau"."""
-    name = re.sub(r"\bprov(insi)?\b|propinsi", "", name.lower()).replace("sumatra", "sumatera")
-    return re.sub(r"[^a-z]", "", re.sub(r"\bkep\b", "kepulauan", name))
+    words = re.findall("[a-z]+", name.lower())
+    return "".join(SPELLINGS.get(word, word) for word in words)
 
 
 PROVINCES = set(map(_key, PROVINCE_NAMES.split(",")))

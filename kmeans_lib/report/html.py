@@ -53,7 +53,7 @@ def _block(block: doc.Block, most: int | None, level: int) -> str:
         case doc.Names():
             return f"<p><b>{escape(block.lead)}</b> {escape(names_text(block, most))}</p>"
         case doc.Definition(formula):
-            return f'<div class="lines"><div>{_formula(formula)}</div></div>'
+            return f'<div class="lines"><div><span>{_formula(formula)}</span></div></div>'
         case doc.Equations(lines):
             return f'<div class="lines">{"".join(map(_equation, lines.shown(most)))}</div>'
         case doc.Table():

@@ -83,7 +83,7 @@ def scaling_part(scaling: Scaling, scaled: Dataset, write: Notation) -> list[Blo
 def _mean_and_deviation(scaling: Scaling) -> list[Block]:
     data, mean = scaling.original, float(scaling.offset[0])
     values, write = data.points[:, 0], Notation(2, data.slack)
-    squares = Fraction(arithmetic.long_sum((values - mean) ** 2, write.working), f"{len(data) - 1}")
+    squares = "(", arithmetic.long_sum((values - mean) ** 2, write.working), f") / {len(data) - 1}"
     lines = [
         equation(
             Symbol("m"), *arithmetic.mean_stages(values, write.coordinate), write.coordinate(mean)

@@ -23,7 +23,7 @@ from kmeans_lib.report.excel.results import write_results
 
 SPARE_SHEETS = 6  # iterations past the last, for when an edit makes the run longer
 MOST_SHEETS = 80
-MOST_K = 25  # with the sheets, this keeps every formula within Excel's 8192 characters
+MOST_K = 15  # with the sheets, this keeps every formula within Excel's 8192 characters
 MOST_FORMULAS = 500_000
 TOO_LARGE = (
     f"Hanya nilai, tanpa rumus: rumus hidup dibatasi {MOST_FORMULAS} sel, {MOST_SHEETS} lembar "

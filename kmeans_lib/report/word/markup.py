@@ -11,9 +11,7 @@ def clean(text: str) -> str:
 
 
 def xml_text(tag: str, text: str) -> str:
-    # Only where it matters: lxml's time to move a table grows as the square of these attributes.
-    spaces = ' xml:space="preserve"' * (text != text.strip())
-    return f"<{tag}{spaces}>{escape(clean(text))}</{tag}>"
+    return f'<{tag} xml:space="preserve">{escape(clean(text))}</{tag}>'
 
 
 def run(text: str, bold: bool = False) -> str:

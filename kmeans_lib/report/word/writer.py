@@ -89,4 +89,8 @@ class _Writer:
 
     def _write(self, markup: str) -> None:
         for element in list(parse_xml(f"<w:body {nsdecls('w', 'm')}>{markup}</w:body>")):
+            # lxml's time to move a tree grows as its square, so a table moves row by row.
+            children = list(element)
+            del element[:]
             self._end.addprevious(element)
+            element.extend(children)
