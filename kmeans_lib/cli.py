@@ -91,6 +91,7 @@ def _with_flags(message: str) -> str:
     """The library's messages name Python arguments: missing="drop" is --missing "drop" here."""
     names = "|".join(name for group in SOLVE_OPTIONS.values() for name in group)
     flagged = re.sub(rf"\b({names})=", lambda found: f"{_flag(found[1])} ", message)
+    flagged = re.sub(rf"\bdengan ({names})\b", lambda found: f"dengan {_flag(found[1])}", flagged)
     return re.sub(r"\bk=", "-k ", flagged)
 
 

@@ -1,5 +1,6 @@
 """Tables as people really save them. All data here is invented."""
 
+import contextlib
 import datetime
 import subprocess
 import sys
@@ -8,6 +9,8 @@ import zipfile
 import numpy as np
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import kmeans_lib as km
 from tests.programs import convert
@@ -150,6 +153,7 @@ def test_an_ambiguous_number_waits_for_evidence_or_a_choice():
         ("Nama;Kota\nA;Medan\n", ["Tidak ada kolom berisi angka"]),
         ("No;NIM\n1;123\n2;124\n", ["hanya menandai baris"]),
         ("Nama;2020;2021\n", ["hanya berisi judul"]),
+        ("Nama;Nilai\nSumber: BPS;2021\n", ["hanya berisi judul"]),
         ("\n\n", ["kosong"]),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", ["bukan tabel"]),
         (b"PK\x03\x04rusak", ["rusak"]),
@@ -254,6 +258,17 @@ def test_a_column_of_remarks_does_not_hide_a_total():
 def test_a_row_of_data_without_a_name_is_kept():
     assert read(CLEAN.replace("Ani", "")).to_numpy().tolist() == VALUES
     assert read(CLEAN.replace("Dédé", "").replace("158", "140")).shape == (4, 2)
+
+
+WORDS = ["", "1", "2", "-", "2020", "1.234", "1,5", "Nama", "No", "Total", "Aceh", "Sumber: x", '"']
+
+
+@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=4), min_size=1, max_size=6))
+def test_any_jumble_is_read_or_refused_in_indonesian(rows):
+    with contextlib.suppress(km.InputError):
+        table = read("".join(";".join(row) + "\n" for row in rows))
+        assert 0 < len(table) <= len(rows)
+        assert set(table.dtypes) == {np.dtype(float)}
 
 
 def test_an_unknown_argument():

@@ -44,4 +44,6 @@ def find_layout(sheet: Sheet) -> Layout:
     top, below = rows[:first], rows[first:]
     remarks = find_remarks(sheet, top, below, values)
     body = [row for row in below if row not in remarks]
+    if not body:
+        raise InputError("Tabel ini hanya berisi judul dan catatan. Isi dulu baris datanya.")
     return Layout(values, labels, top, body, sorted(remarks))

@@ -1,12 +1,19 @@
 """Writing an output file so that a failure never costs the old one."""
 
 import os
+import re
 import secrets
 from pathlib import Path
 
 from kmeans_lib.core.errors import InputError, quote
 
 FORMATS = (".docx", ".xlsx", ".html")
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def fit_for_xml(text: str) -> str:
+    """Without control characters, one of which makes Word or Excel refuse the whole file."""
+    return NOT_IN_XML.sub("", text)
 
 
 def checked_output(path: object) -> Path:

@@ -9,6 +9,8 @@ import numpy as np
 from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name
 
+from kmeans_lib.report.files import fit_for_xml
+
 
 @dataclass(frozen=True)
 class Live:
@@ -106,6 +108,7 @@ class Page:
     def _put(self, row: int, column: int, entry: Entry, bare: bool = False) -> None:
         value = entry.value if isinstance(entry, Live | Given) else entry
         value = value.item() if isinstance(value, np.generic) else value
+        value = fit_for_xml(value) if isinstance(value, str) else value
         if isinstance(value, float) and math.isinf(value):
             value = "∞"
         is_fraction = isinstance(entry, Live) and isinstance(value, float) and not entry.small

@@ -1,17 +1,12 @@
 """Text for WordprocessingML, which we write directly where python-docx is too slow or lacks it."""
 
-import re
 from xml.sax.saxutils import escape
 
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-
-
-def clean(text: str) -> str:
-    return NOT_IN_XML.sub("", text)
+from kmeans_lib.report.files import fit_for_xml
 
 
 def xml_text(tag: str, text: str) -> str:
-    return f'<{tag} xml:space="preserve">{escape(clean(text))}</{tag}>'
+    return f'<{tag} xml:space="preserve">{escape(fit_for_xml(text))}</{tag}>'
 
 
 def run(text: str, bold: bool = False) -> str:
