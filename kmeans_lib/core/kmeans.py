@@ -99,7 +99,7 @@ def kmeans(
     seed = whole_number("seed", seed, 0)
     n_init = None if n_init is None else whole_number("n_init", n_init, 1)
 
-    if init_labels is None and (init is None or isinstance(init, str)):
+    if not start_is_given(init, init_labels):
         method = RANDOM_STARTS[0] if init is None else one_of("init", init, RANDOM_STARTS)
         rng, n_init = np.random.default_rng(seed), n_init or RESTARTS
         attempts = tracked(range(n_init), f"Mengelompokkan, K = {k}")
@@ -117,6 +117,11 @@ def kmeans(
 
 
 ARGUMENTS = tuple(inspect.signature(kmeans).parameters)
+
+
+def start_is_given(init: object, init_labels: object = None) -> bool:
+    """Did the caller fix the start, with centroids or an allocation, or is it to be drawn?"""
+    return init_labels is not None or not isinstance(init, str | None)
 
 
 def _best(runs: Iterator[Run]) -> Run:

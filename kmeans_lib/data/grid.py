@@ -129,21 +129,24 @@ def _workbook_grid(content: bytes, sheet: object) -> tuple[Grid, list[str]]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         for name in names if sheet is None else [_sheet_name(sheet, book.sheet_names)]:
-            page = book.get_sheet_by_name(name)
-            if page.end is not None:
-                _refuse_too_many_cells((page.end[0] + 1) * (page.end[1] + 1))
-            rows: Grid = [list(row) for row in page.to_python(skip_empty_area=False)]
+            rows = _sheet_rows(book, name)
             # A cover sheet holds a title and a few remarks, but no rows of data.
             if sheet is not None or sum(sum(cell != "" for cell in row) > 1 for row in rows) > 1:
                 break
         else:
-            name = names[0]
-            rows = [list(r) for r in book.get_sheet_by_name(name).to_python(skip_empty_area=False)]
+            name, rows = names[0], _sheet_rows(book, names[0])
     except (CalamineError, zipfile.BadZipFile, zlib.error, IndexError):
         raise InputError(f"Berkas ini rusak, terkunci, atau bukan tabel. {SAVE_AGAIN}") from None
     others = ", ".join(f'"{other}"' for other in names if other != name)
     unread = [f'Yang dibaca adalah lembar "{name}". Lembar lain ({others}) dipilih dengan sheet.']
     return rows, unread if others and sheet is None else []
+
+
+def _sheet_rows(book: CalamineWorkbook, name: str) -> Grid:
+    page = book.get_sheet_by_name(name)
+    if page.end is not None:
+        _refuse_too_many_cells((page.end[0] + 1) * (page.end[1] + 1))
+    return [list(row) for row in page.to_python(skip_empty_area=False)]
 
 
 def _check_unpacked_size(content: bytes) -> None:

@@ -12,7 +12,7 @@ from kmeans_lib.core.choice import Choice
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.errors import InputError, one_of, quote, refuse_unknown
 from kmeans_lib.core.inputs import as_dataset, as_points_like
-from kmeans_lib.core.kmeans import ARGUMENTS, kmeans
+from kmeans_lib.core.kmeans import ARGUMENTS, kmeans, start_is_given
 from kmeans_lib.core.notation import cluster_name
 from kmeans_lib.core.run import Run
 from kmeans_lib.data.frames import notes_of, pick_columns
@@ -117,12 +117,11 @@ def analyze(
         if options.get("init") is not None:
             raise InputError("init dan init_rows tidak dapat dipakai bersama. Hapus salah satu.")
         options["init"] = data.points[rows_as_start(init_rows, whole, frame)]
-    start_is_given = not isinstance(options.get("init"), str | None)
-    allocation = options.get("init_labels")
-    scaling = _scaling(data, scale, start_is_given or allocation is not None)
+    init, allocation = options.get("init"), options.get("init_labels")
+    scaling = _scaling(data, scale, start_is_given(init, allocation))
     used = data if scaling is None else scaling.scaled()
-    if start_is_given:
-        start = as_points_like(options["init"], data, "Centroid awal (init)")
+    if start_is_given(init):
+        start = as_points_like(init, data, "Centroid awal (init)")
         options["init"] = start if scaling is None else scaling.apply(start)
         k = len(start) if k is None else k
     elif k is None and allocation is not None:
@@ -144,7 +143,7 @@ def analyze(
     )
 
 
-def _scaling(data: Dataset, scale: str, start_is_given: bool) -> Scaling | None:
+def _scaling(data: Dataset, scale: str, has_start: bool) -> Scaling | None:
     if scale == "auto":  # someone who gives a start is following a calculation of their own
-        scale = "none" if start_is_given or lopsided_pair(data) is None else "minmax"
+        scale = "none" if has_start or lopsided_pair(data) is None else "minmax"
     return None if scale == "none" else fit_scaling(data, scale)

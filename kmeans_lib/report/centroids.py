@@ -28,6 +28,11 @@ def members(data: Dataset, cluster: int, rows: Indices, write: Notation) -> Bloc
     return Names(f"Anggota {name} ({len(rows)} data):", Lazy(len(rows), member))
 
 
+def final_members(run: Run, data: Dataset, write: Notation) -> list[Block]:
+    """Every cluster's members at the end of the run, with their values as `data` has them."""
+    return [members(data, c, np.flatnonzero(run.labels == c), write) for c in range(run.k)]
+
+
 def positions(centroids: Floats, write: Notation) -> str:
     """C1 = (65; 57,5), C2 ≈ (76,6667; 76,6667)"""
     written = (f"{cluster_name(c)} {with_sign(write.point(at))}" for c, at in enumerate(centroids))

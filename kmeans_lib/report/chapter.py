@@ -7,7 +7,7 @@ from kmeans_lib.core.notation import Notation
 from kmeans_lib.core.progress import tracked
 from kmeans_lib.core.run import Run
 from kmeans_lib.data.scaling import METHODS
-from kmeans_lib.report import closing, opening, profiles
+from kmeans_lib.report import centroids, closing, opening, profiles
 from kmeans_lib.report.calculation import Calculation
 from kmeans_lib.report.choice import choice_part
 from kmeans_lib.report.document import Block, Bullets, Cell, Lazy, Paragraph, Row, Section, Table
@@ -53,7 +53,7 @@ def summary(this: Calculation, notes: Sequence[str], choice: Choice | None) -> l
         Section(
             "Hasil", [Paragraph(result), closing.quality_line(run), *profiles.profile_part(this)]
         ),
-        *profiles.members_lists(this),
+        *centroids.final_members(run, this.original, Notation.for_data(this.original)),
     ]
 
 

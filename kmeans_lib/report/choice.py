@@ -10,7 +10,7 @@ from kmeans_lib.core.choice import Choice, compare
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.errors import InputError
 from kmeans_lib.core.inputs import as_dataset
-from kmeans_lib.core.kmeans import kmeans
+from kmeans_lib.core.kmeans import kmeans, start_is_given
 from kmeans_lib.core.notation import Notation, listed
 from kmeans_lib.data.missing import settle_missing
 from kmeans_lib.data.preparation import attributes_of
@@ -72,10 +72,7 @@ def choose_k(
 
 
 def compare_with(data: Dataset, max_k: object, options: dict[str, Any]) -> Choice:
-    given = (
-        not isinstance(options.get("init"), str | None) or options.get("init_labels") is not None
-    )
-    if given or "k" in options:
+    if "k" in options or start_is_given(options.get("init"), options.get("init_labels")):
         raise InputError(
             "Pemilihan K mencoba beberapa K sehingga k, centroid awal, dan alokasi awal tidak "
             "dapat ditentukan. Hapus argumen itu, dan batasi K dengan max_k bila perlu."

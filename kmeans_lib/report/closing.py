@@ -1,7 +1,5 @@
 """The result of a run: its centroids, its members by name and its SSE."""
 
-import numpy as np
-
 from kmeans_lib.core.choice import trial
 from kmeans_lib.core.metrics import EUCLIDEAN
 from kmeans_lib.core.notation import Notation, with_sign
@@ -14,14 +12,12 @@ from kmeans_lib.report.quality import sampling_remark
 
 
 def result_part(run: Run, write: Notation) -> list[Block]:
-    groups = [np.flatnonzero(run.labels == cluster) for cluster in range(run.k)]
-
     squares = squared_errors(run.data, run.labels, run.centroids, EUCLIDEAN)
     sse = equation("SSE", arithmetic.long_sum(squares, write.working), write.working(run.sse))
     return [
         Paragraph(_outcome(run)),
         centroids.centroid_table("Centroid akhir", run.data, run.centroids, write),
-        *(centroids.members(run.data, cluster, rows, write) for cluster, rows in enumerate(groups)),
+        *centroids.final_members(run, run.data, write),
         Paragraph("SSE adalah jumlah kuadrat jarak Euclidean setiap data ke centroid akhirnya."),
         Equations(listing([sse])),
     ]

@@ -3,7 +3,6 @@
 import numpy as np
 
 from kmeans_lib.core.notation import Notation, cluster_name
-from kmeans_lib.report import centroids
 from kmeans_lib.report.calculation import Calculation
 from kmeans_lib.report.document import Block, Cell, Figure, Lazy, Paragraph, Row, Table, listing
 
@@ -57,10 +56,3 @@ def members_table(this: Calculation) -> Table:
 
     header = ["No", this.original.heading, "Klaster", "Nama klaster"]
     return Table("Klaster setiap data", header, Lazy(len(run.data), row), is_result=True)
-
-
-def members_lists(this: Calculation) -> list[Block]:
-    """The members by name; with one attribute, by their original value too."""
-    run, write = this.run, Notation.for_data(this.original)
-    groups = (np.flatnonzero(run.labels == cluster) for cluster in range(run.k))
-    return [centroids.members(this.original, c, rows, write) for c, rows in enumerate(groups)]
