@@ -18,6 +18,8 @@ dependencies:
   - pillow>=10.4
   - python-calamine>=0.4
   - python-docx>=1.1
+  - scikit-learn>=1.6
+  - scipy>=1.13
   - tqdm>=4.66
   - xlsxwriter>=3.2
   # For the tests and checks
@@ -28,7 +30,6 @@ dependencies:
   - pytest>=8
   - pyyaml>=6
   - ruff>=0.12
-  - scikit-learn>=1.6
   - pip
   - pip:
       - clevercsv>=0.8

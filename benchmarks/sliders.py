@@ -38,7 +38,7 @@ def with_interact(run, label):
     control, frames = find(explorer, label), []
     name = "index" if control.has_trait("index") else "value"
     for _ in range(4):
-        frames.append(explorer.frame)
+        frames.append(explorer.frame.panels[0])
         setattr(control, name, getattr(control, name) + 1)
 
     @ipywidgets.interact(posisi=ipywidgets.IntSlider(0, max=3))
@@ -47,7 +47,7 @@ def with_interact(run, label):
         _, ax = plt.subplots(figsize=frame.backdrop.size, dpi=DPI)
         frame.backdrop.draw(ax)
         frame.backdrop.finish(ax)
-        frame.drawing(ax)
+        frame(ax)
         plt.show()
 
 contoh_1 = km.kmeans(km.load("contoh_1"), 2, init=[2, 4], metric="manhattan")

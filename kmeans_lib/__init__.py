@@ -21,6 +21,7 @@ from kmeans_lib.core.step import Step
 if TYPE_CHECKING:
     from kmeans_lib import widgets
     from kmeans_lib.data.bundled import load
+    from kmeans_lib.data.photo import load_photo
     from kmeans_lib.data.reader import read_table
     from kmeans_lib.data.scaling import scale
     from kmeans_lib.plots.plot import plot
@@ -39,6 +40,7 @@ __all__ = [
     "explain",
     "kmeans",
     "load",
+    "load_photo",
     "plot",
     "read_table",
     "scale",
@@ -51,6 +53,7 @@ __all__ = [
 _LAZY_FUNCTIONS = {
     "explain": "report.solution",
     "load": "data.bundled",
+    "load_photo": "data.photo",
     "plot": "plots.plot",
     "read_table": "data.reader",
     "scale": "data.scaling",

@@ -2,11 +2,13 @@
 
 import shutil
 
+import docx
 import pytest
 from playwright.sync_api import expect
 
 from kmeans_lib.course.folders import CHECKOUT_NOTEBOOKS
 from tests.browser import CHROMIUM, jupyter_lab, slider, write_notebook
+from tests.controls import TABLE
 from tests.programs import needs
 
 SLOW_EXPLORER = """
@@ -86,3 +88,30 @@ def test_a_fast_drag_skips_stale_frames_and_a_crash_shows(lab):
     slider(cell, "Lambat").press("ArrowLeft")
     expect(cell.locator(".problem")).to_contain_text("RuntimeError: sengaja")
     expect(cell.locator("img.widget-image")).to_be_hidden()
+
+
+def test_a_table_is_uploaded_and_its_report_downloaded(lab):
+    lab.open("kuliah/08_data_nyata.ipynb")
+    lab.run_all()
+    cell = lab.cell("km.widgets.upload()")
+
+    def upload(name, content):
+        with lab.page.expect_file_chooser() as chooser:
+            cell.get_by_role("button", name="Unggah tabel").click()
+        chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
+
+    upload("besar.csv", bytes(12_000_000))  # more than a Jupyter server takes by default
+    expect(cell.locator(".problem")).to_contain_text("bukan tabel")
+    upload("desa.csv", TABLE.replace(b"900", b"-"))
+    expect(cell.locator(".problem")).to_contain_text("Ada 1 baris yang kosong")
+    cell.get_by_label("Nilai kosong").select_option("Buang barisnya (drop)")
+    cell.get_by_label("K", exact=True).select_option("2")
+    expect(cell).to_contain_text("4 data dalam 2 klaster")
+
+    cell.get_by_role("button", name="Laporan Word").click()
+    with lab.page.expect_download() as download:
+        cell.get_by_role("link", name="Unduh laporan_desa.docx").click()
+    text = "".join(p.text for p in docx.Document(str(download.value.path())).paragraphs)
+    assert "4 data dengan 2 atribut akan dikelompokkan menjadi K = 2" in text
+    cell.get_by_label("Luas").uncheck()
+    expect(cell.get_by_role("link", name="Unduh")).to_have_count(0)

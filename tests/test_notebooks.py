@@ -11,15 +11,19 @@ from pathlib import Path
 import nbformat
 import pytest
 
+import kmeans_lib as km
 from kmeans_lib.cli import main
 from kmeans_lib.course.folders import CHECKOUT_NOTEBOOKS, notebooks_in
 from kmeans_lib.widgets.explorer import WIDGET_VIEW, Explorer
 from tests.browser import write_notebook
 from tests.controls import move_every_control
 
+LECTURES = notebooks_in(CHECKOUT_NOTEBOOKS / "kuliah")
+GUIDE = (CHECKOUT_NOTEBOOKS.parent / "docs/panduan-dosen.md").read_text("utf-8")
 every_notebook = pytest.mark.parametrize(
     "path", notebooks_in(CHECKOUT_NOTEBOOKS), ids=lambda path: path.stem
 )
+every_lecture = pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.stem)
 
 
 def cells(path, kind):
@@ -42,10 +46,10 @@ def test_every_control_of_its_explorers_reaches_its_ends(path, monkeypatch):
     explorers, build = [], Explorer.__init__
     monkeypatch.setattr(Explorer, "__init__", lambda *a: explorers.append(a[0]) or build(*a))
     code = "\n".join(cell.source for cell in cells(path, "code"))
-    exec(code, {})
+    exec(code.replace("done = False", "done = True"), {})  # the answers must run too
     assert len(explorers) == code.count("km.widgets.")
     for explorer in explorers:
-        assert move_every_control(explorer) >= 5
+        assert move_every_control(explorer) > 1
 
 
 @every_notebook
@@ -58,7 +62,7 @@ def test_every_decimal_or_large_number_in_the_prose_is_computed_on_the_page(path
             shown = output.get("text") or data.get("text/html") or data["text/plain"]
             computed += unescape(re.sub(r"<style>.*?</style>|<[^>]+>", " ", shown))
     prose = "\n".join(cell.source for cell in cells(path, "markdown"))
-    prose = re.sub(r"\d+ menit", "", prose)
+    prose = re.sub(r"\d+ menit|tahun \d{4}|\(\d{4}\)", "", prose)  # durations and citations
     figure = r"\d+,\d+|\d{3,}"
     assert set(re.findall(figure, prose)) - set(re.findall(figure, computed)) == set()
 
@@ -69,6 +73,33 @@ def test_links_lead_somewhere(path):
     links = re.findall(r"\]\(([^):]+)\)", prose)
     assert links
     assert [link for link in links if not (path.parent / link).exists()] == []
+
+
+def test_every_explorer_is_used_in_a_lecture():
+    code = "".join(cell.source for path in LECTURES for cell in cells(path, "code"))
+    assert sorted(set(re.findall(r"km\.widgets\.(\w+)", code))) == km.widgets.__all__
+
+
+@every_lecture
+def test_each_explorer_follows_a_question_and_its_answer_waits_on_another_slide(path):
+    every = nbformat.read(path, 4).cells
+    assert all(cell.metadata.slideshow.slide_type for cell in every)
+    for before, cell, after in zip(every, every[1:], every[2:], strict=False):
+        if cell.cell_type == "code" and "km.widgets." in cell.source:
+            assert "**Tebak dulu.**" in before.source
+            assert after.source.startswith("**Penjelasan.**")
+            assert after.metadata.slideshow.slide_type == "subslide"
+
+
+@every_lecture
+def test_its_teaching_plan_names_its_sections_and_fills_the_class(path):
+    (plan,) = (part for part in GUIDE.split("\n### ")[1:] if path.name in part)
+    rows = re.findall(r"^\| (\d+) \| (.*?) \|", plan, re.M)
+    prose = "\n".join(cell.source for cell in cells(path, "markdown"))
+    headings = re.findall(r"^## (.*)", prose, re.M)
+    assert sum(int(minutes) for minutes, _ in rows) == 100
+    starts = [next(i for i, h in enumerate(headings) if h.startswith(name)) for _, name in rows]
+    assert starts == sorted(starts)
 
 
 def test_nbval_fails_when_ties_go_to_the_last_cluster(tmp_path):

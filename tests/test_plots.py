@@ -12,6 +12,7 @@ from PIL import Image
 import kmeans_lib as km
 from kmeans_lib.plots.borders import draw_regions, probes
 from kmeans_lib.plots.canvas import Canvas
+from kmeans_lib.plots.palette import COLOURS
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
@@ -34,17 +35,17 @@ def test_hidden_attributes_follow_the_shown_ones():
 
 
 def test_a_canvas_keeps_nothing_of_an_earlier_or_failed_frame(contoh_2):
-    first, second = (km.widgets.stepper(contoh_2, step=step).frame for step in (1, 2))
+    first, second = (km.widgets.stepper(contoh_2, step=step).frame.panels[0] for step in (1, 2))
 
     def failing(ax):
-        first.drawing(ax)
+        first(ax)
         raise ZeroDivisionError
 
     used = Canvas(first.backdrop)
-    used.png(first.drawing)
+    used.paint(first)
     with pytest.raises(ZeroDivisionError):
-        used.png(failing)
-    assert used.png(second.drawing) == Canvas(second.backdrop).png(second.drawing)
+        used.paint(failing)
+    assert used.paint(second).tobytes() == Canvas(second.backdrop).paint(second).tobytes()
 
 
 def test_the_readers_style_neither_changes_nor_is_changed(contoh_2):
@@ -78,3 +79,30 @@ def test_bad_steps(contoh_2):
         km.plot(contoh_2, step=5)
     with pytest.raises(km.InputError, match="Hapus step"):
         km.plot([1, 2], step=1)
+
+
+def colours_in(picture):
+    return {
+        f"#{r:02X}{g:02X}{b:02X}"
+        for _, (r, g, b) in Image.open(io.BytesIO(picture.png)).getcolors(10**6)
+    }
+
+
+def test_cluster_numbers_keep_their_colours_and_names_take_them_in_order():
+    points = [[0, 0], [1, 1], [2, 0]]
+    assert colours_in(km.plot(points, labels=[2, 2, 0])) & set(COLOURS) == {COLOURS[0], COLOURS[2]}
+    assert colours_in(km.plot(points, labels=["b", "b", "a"])) & set(COLOURS) == set(COLOURS[:2])
+
+
+def test_bad_labels(contoh_2):
+    with pytest.raises(km.InputError, match="Hapus labels"):
+        km.plot(contoh_2, labels=contoh_2.labels)
+    with pytest.raises(km.InputError, match="20 kelompok"):
+        km.plot(range(20), labels=range(20))
+
+
+def test_an_axis_stretched_to_scale_keeps_its_label_in_the_picture():
+    panel = km.widgets.scaling(km.load("negara"), 3).frame.panels[0]
+    axes = []
+    Canvas(panel.backdrop).paint(axes.append)
+    assert axes[0].yaxis.label.get_window_extent().x0 >= 0

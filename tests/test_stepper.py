@@ -13,7 +13,7 @@ def words(explorer):
 
 
 def shown_run(explorer):
-    return explorer.frame.drawing.at.run
+    return explorer.frame.panels[0].marks[0].at.run
 
 
 def test_half_steps_forward_and_back(contoh_2):
@@ -28,7 +28,7 @@ def test_half_steps_forward_and_back(contoh_2):
     pictures = set()
     for text in expected:
         assert text in words(explorer)
-        pictures.add(explorer.picture.value)
+        pictures.add(explorer.pictures[0].value)
         control(explorer, "Maju").click()
     assert len(pictures) == len(expected)
     control(explorer, "Mundur").click()

@@ -21,6 +21,7 @@ class Dataset:
     column_labels: tuple[str, ...] | None = None
     descriptions: Mapping[str, str] = field(default_factory=dict)  # for axes: meaning and unit
     magnitude: float = 0.0  # for scaled data: the size of the numbers that it was computed from
+    credit: str = ""  # where the data comes from, or that it is invented
 
     def __len__(self) -> int:
         return len(self.points)

@@ -38,7 +38,7 @@ def as_dataset(data: object, what: str = "Data") -> Dataset:
         )
     attrs = getattr(data, "attrs", {})
     descriptions, magnitude = dict(attrs.get("descriptions", {})), attrs.get("magnitude", 0.0)
-    return Dataset(frozen(points), rows, columns, descriptions, magnitude)
+    return Dataset(frozen(points), rows, columns, descriptions, magnitude, attrs.get("credit", ""))
 
 
 def as_points_like(given: Any, data: Dataset, what: str) -> Floats:

@@ -101,11 +101,7 @@ def kmeans(
 
     if not start_is_given(init, init_labels):
         method = RANDOM_STARTS[0] if init is None else one_of("init", init, RANDOM_STARTS)
-        rng, n_init = np.random.default_rng(seed), n_init or RESTARTS
-        attempts = tracked(range(n_init), f"Mengelompokkan, K = {k}")
-        starts = (draw_start(method, dataset, k, rules, rng) for _ in attempts)
-        best = _best(lloyd(dataset, start, rules) for start in starts)
-        return replace(best, n_init=n_init, seed=seed)
+        return best_of_starts(method, dataset, k, rules, n_init or RESTARTS, seed)
 
     if seed != 0 or n_init not in (None, 1):
         name, value = ("seed", seed) if seed else ("n_init", n_init)
@@ -122,6 +118,14 @@ ARGUMENTS = tuple(inspect.signature(kmeans).parameters)
 def start_is_given(init: object, init_labels: object = None) -> bool:
     """Did the caller fix the start, with centroids or an allocation, or is it to be drawn?"""
     return init_labels is not None or not isinstance(init, str | None)
+
+
+def best_of_starts(
+    method: str, data: Dataset, k: int, rules: Rules, n_init: int = RESTARTS, seed: int = 0
+) -> Run:
+    rng, attempts = np.random.default_rng(seed), tracked(range(n_init), f"Mengelompokkan, K = {k}")
+    starts = (draw_start(method, data, k, rules, rng) for _ in attempts)
+    return replace(_best(lloyd(data, start, rules) for start in starts), n_init=n_init, seed=seed)
 
 
 def _best(runs: Iterator[Run]) -> Run:

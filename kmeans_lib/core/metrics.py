@@ -55,6 +55,11 @@ class Metric:
 EUCLIDEAN = Metric("euclidean", 2.0)
 
 
+def minkowski(p: float) -> Metric:
+    """The metric with this λ, under its own name if it has one."""
+    return Metric(next((name for name, own in LAMBDAS.items() if own == p), "minkowski"), p)
+
+
 def blocks(rows: int, cells_per_row: int) -> Iterator[slice]:
     """Slices of the rows, small enough that a table for one slice takes little memory."""
     size = max(1, BLOCK_CELLS // cells_per_row)

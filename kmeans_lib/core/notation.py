@@ -72,6 +72,11 @@ class Notation:
         """A measure without units, such as a silhouette: 0,3226."""
         return Notation(4).fixed(value)
 
+    def percent(self, share: float) -> Number:
+        """0.256 is 25,6%."""
+        number = Notation(1).fixed(100 * share)
+        return replace(number, text=f"{number}%")
+
     def point(self, coordinates: Iterable[float]) -> Number:
         """(65; 57,5), or a bare number for one attribute."""
         parts = [self.coordinate(value) for value in coordinates]

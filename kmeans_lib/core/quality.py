@@ -142,17 +142,9 @@ def calinski_harabasz(data: Dataset, labels: Indices) -> float:
 
 
 def as_clusters(labels: object, n: int) -> Indices:
-    """Any labels, numbers or names, renumbered from 0 without gaps."""
-    given = np.asarray(labels, dtype=None if hasattr(labels, "dtype") else object)
-    if given.shape != (n,):
-        raise InputError(
-            f"labels berisi {given.size} nilai, padahal data memiliki {n} baris. Berikan satu "
-            "list datar dengan satu label untuk setiap baris, misalnya run.labels."
-        )
-    if given.dtype.kind not in "biu":
-        given = _numbered(given.tolist())
-    names, clusters = np.unique(given, return_inverse=True)
-    if len(names) < 2:
+    """Any labels of two clusters or more, renumbered from 0 without gaps."""
+    groups, clusters = as_groups(labels, n)
+    if len(groups) < 2:
         raise InputError(
             "Semua data berlabel sama. Ukuran ini membandingkan klaster, "
             "jadi pakailah paling sedikit 2 klaster."
@@ -160,11 +152,21 @@ def as_clusters(labels: object, n: int) -> Indices:
     return clusters
 
 
-def _numbered(labels: list[object]) -> Indices:
-    for row, label in enumerate(labels):
+def as_groups(labels: object, n: int) -> tuple[list[object], Indices]:
+    """The different labels, numbers or names, and each row's position among them."""
+    given = np.asarray(labels, dtype=None if hasattr(labels, "dtype") else object)
+    if given.shape != (n,):
+        raise InputError(
+            f"labels berisi {given.size} nilai, padahal data memiliki {n} baris. Berikan satu "
+            "list datar dengan satu label untuk setiap baris, misalnya run.labels."
+        )
+    if given.dtype.kind in "biu":
+        groups, positions = np.unique(given, return_inverse=True)
+        return groups.tolist(), positions
+    for row, label in enumerate(given := given.tolist()):
         if is_missing(label) or not np.isscalar(label):
             raise InputError(
                 f"labels baris ke-{row + 1} berisi {quote(label)}. Isi nomor atau nama klasternya."
             )
-    numbers = {label: number for number, label in enumerate(dict.fromkeys(labels))}
-    return np.array([numbers[label] for label in labels])
+    numbers = {label: number for number, label in enumerate(dict.fromkeys(given))}
+    return [*numbers], np.array([numbers[label] for label in given])

@@ -3,25 +3,26 @@
 import csv
 import io
 import logging
-import os
 import re
 import zipfile
 import zlib
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import clevercsv
 from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from kmeans_lib.core.errors import InputError, quote
+from kmeans_lib.data.source import MOST_BYTES, read_bytes, refuse_above
 
-MOST_BYTES = 100 * 10**6
 MOST_UNPACKED_BYTES = 500 * 10**6
 MOST_CELLS = 5_000_000
 SAMPLE_CHARACTERS = 20_000
 DELIMITERS = [";", "\t", ",", "|"]
 ENCODINGS = ["utf-8", "windows-1252"]  # tried in this order, unless a byte order mark decides
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
+EXAMPLE = 'km.read_table("data.xlsx")'
 SAVE_AGAIN = "Buka di Excel atau LibreOffice, lalu simpan ulang sebagai XLSX atau CSV."
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns, in English, of binary files
@@ -32,8 +33,8 @@ Grid = list[list[object]]
 def read_grid(source: object, sheet: object, decimal: str | None) -> tuple[Grid, list[str]]:
     """The cells, and anything to tell the user about the choice of sheet."""
     pasted = isinstance(source, str) and ("\n" in source or "\t" in source)
-    content = str(source).encode(errors="replace") if pasted else _bytes(source)
-    _refuse_above(len(content), MOST_BYTES)
+    content = str(source).encode(errors="replace") if pasted else read_bytes(source, EXAMPLE)
+    refuse_above(len(content), MOST_BYTES)
     if content.startswith(WORKBOOK_STARTS):
         return _workbook_grid(content, sheet)
     if sheet is not None:
@@ -44,41 +45,18 @@ def read_grid(source: object, sheet: object, decimal: str | None) -> tuple[Grid,
     return _text_grid(text, decimal), []
 
 
+def sheet_names(content: bytes) -> list[str]:
+    """A workbook's visible sheets; none for a file of text."""
+    if not content.startswith(WORKBOOK_STARTS):
+        return []
+    with _opened(content) as book:
+        return _visible(book)
+
+
 def column_letter(column: int) -> str:
     """0 is A, 25 is Z and 26 is AA."""
     before, last = divmod(column, 26)
     return (column_letter(before - 1) if before else "") + chr(ord("A") + last)
-
-
-def _bytes(source: object) -> bytes:
-    if isinstance(source, bytes | bytearray | memoryview):
-        return bytes(source)
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(
-            f"Yang diperlukan adalah nama berkas atau teks tabel, bukan {type(source).__name__}. "
-            'Tulis misalnya km.read_table("data.xlsx").'
-        )
-    try:
-        with Path(source).expanduser().open("rb") as file:
-            _refuse_above(os.fstat(file.fileno()).st_size, MOST_BYTES)
-            return file.read(MOST_BYTES + 1)
-    except FileNotFoundError:
-        raise InputError(
-            f'Berkas "{source}" tidak ditemukan. Periksa ejaan, akhiran, dan foldernya.'
-        ) from None
-    except OSError:
-        raise InputError(
-            f'"{source}" tidak dapat dibuka. Pastikan itu berkas, bukan folder, dan tutup dulu '
-            "bila sedang dibuka di program lain."
-        ) from None
-
-
-def _refuse_above(size: int, most: int, what: str = "Ukuran berkas") -> None:
-    if size > most:
-        raise InputError(
-            f"{what} melebihi batas {most // 10**6} MB. Buang baris, kolom, atau lembar yang "
-            "tidak diperlukan."
-        )
 
 
 def _refuse_too_many_cells(cells: int) -> None:
@@ -122,12 +100,23 @@ def _commas_are_decimal(lines: list[str], decimal: str | None) -> bool:
     return decimal != "."
 
 
-def _workbook_grid(content: bytes, sheet: object) -> tuple[Grid, list[str]]:
+@contextmanager
+def _opened(content: bytes) -> Iterator[CalamineWorkbook]:
     try:
         if content.startswith(b"PK"):
             _check_unpacked_size(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        yield CalamineWorkbook.from_filelike(io.BytesIO(content))
+    except (CalamineError, zipfile.BadZipFile, zlib.error, IndexError):
+        raise InputError(f"Berkas ini rusak, terkunci, atau bukan tabel. {SAVE_AGAIN}") from None
+
+
+def _visible(book: CalamineWorkbook) -> list[str]:
+    return [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+
+
+def _workbook_grid(content: bytes, sheet: object) -> tuple[Grid, list[str]]:
+    with _opened(content) as book:
+        names = _visible(book)
         for name in names if sheet is None else [_sheet_name(sheet, book.sheet_names)]:
             rows = _sheet_rows(book, name)
             # A cover sheet holds a title and a few remarks, but no rows of data.
@@ -135,8 +124,6 @@ def _workbook_grid(content: bytes, sheet: object) -> tuple[Grid, list[str]]:
                 break
         else:
             name, rows = names[0], _sheet_rows(book, names[0])
-    except (CalamineError, zipfile.BadZipFile, zlib.error, IndexError):
-        raise InputError(f"Berkas ini rusak, terkunci, atau bukan tabel. {SAVE_AGAIN}") from None
     others = ", ".join(f'"{other}"' for other in names if other != name)
     unread = [f'Yang dibaca adalah lembar "{name}". Lembar lain ({others}) dipilih dengan sheet.']
     return rows, unread if others and sheet is None else []
@@ -153,7 +140,7 @@ def _check_unpacked_size(content: bytes) -> None:
     """The parser fills a sheet's whole rectangle, so one far-off cell could exhaust memory."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         unpacked = sum(entry.file_size for entry in archive.infolist())
-        _refuse_above(unpacked, MOST_UNPACKED_BYTES, "Isi berkas setelah dibuka")
+        refuse_above(unpacked, MOST_UNPACKED_BYTES, "Isi berkas setelah dibuka")
         for entry in archive.namelist():
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", entry):
                 with archive.open(entry) as page:

@@ -59,6 +59,12 @@ def read_table(
     return table
 
 
+def attribute_names(source: object, sheet: str | None, decimal: str | None) -> list[str]:
+    """What `columns` may name, even in a table where some column's numbers would be refused."""
+    grid, notes = read_grid(source, sheet, decimal)
+    return [column.name for column in _Reading(Sheet(grid), notes).attributes(None)]
+
+
 class _Reading:
     """One sheet on its way to a DataFrame, with notes on all that is set aside."""
 
@@ -81,7 +87,7 @@ class _Reading:
         self.rows = sorted(set(self.rows) - set(totals))
         if not self.rows:
             raise InputError("Tabel ini hanya berisi baris total. Periksa berkas dan lembarnya.")
-        attributes = self._attributes(wanted)
+        attributes = self.attributes(wanted)
         values, notes = to_numbers(attributes, decimal)
         self.notes += notes
         named = self.layout.labels and not keep_totals
@@ -129,7 +135,7 @@ class _Reading:
             found |= named_totals(names, self.header.own(column))
         return [self.rows[position] for position in sorted(found)]
 
-    def _attributes(self, wanted: object) -> list[Column]:
+    def attributes(self, wanted: object) -> list[Column]:
         positions = self._identifiers("attribute")
         others = [self._heading(c) for c in sorted(self.roles.keys() - set(positions))]
         self._note("Kolom yang tidak ikut dihitung", others)

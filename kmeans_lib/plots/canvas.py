@@ -5,17 +5,16 @@ once and keeps the pixels. Each picture restores them and paints plain matplotli
 """
 
 import io
-from collections.abc import Callable, Hashable, Sequence
-from typing import Protocol
 
 import matplotlib.style
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import TightLayoutEngine
 from PIL import Image
+
+from kmeans_lib.plots.backdrop import Backdrop, Drawing
 
 DPI = 110
 STYLE = {
@@ -30,52 +29,22 @@ STYLE = {
     "text.parse_math": False,  # a name with dollar signs is a name
 }
 
-Drawing = Callable[[Axes], None]
-
-
-class Backdrop(Hashable, Protocol):
-    """All that stands still in a picture. Equal backdrops may share one canvas."""
-
-    @property
-    def size(self) -> tuple[float, float]:
-        """Width and height in inches."""
-
-    def draw(self, ax: Axes) -> None:
-        """Set the limits, and draw the labels, ticks and legend."""
-
-    def finish(self, ax: Axes) -> None:
-        """Draw what depends on the size that the layout gave the axes."""
-
 
 class Canvas:
-    def __init__(self, backdrop: Backdrop, title: str = "", notes: Sequence[str] = ()) -> None:
+    def __init__(self, backdrop: Backdrop) -> None:
         # The reader's own matplotlib style, a dark one for instance, must not reach our figures.
         with matplotlib.style.context(STYLE, after_reset=True):
             figure = Figure(figsize=backdrop.size, dpi=DPI)
             self._agg = FigureCanvasAgg(figure)
             self._ax = figure.add_subplot()
-            if title:
-                figure.suptitle(title, fontsize=11.5, fontweight="bold")
-            if notes:
-                figure.supxlabel("\n".join(notes), fontsize=9, fontstyle="italic")
             backdrop.draw(self._ax)
-            TightLayoutEngine(pad=0.6).execute(figure)
-            backdrop.finish(self._ax)
+            backdrop.finish(self._ax, lambda: TightLayoutEngine(pad=0.6).execute(figure))
             self._agg.draw()
         self._still = set(self._ax.get_children())
         self._backdrop = np.array(self._agg.buffer_rgba())
 
-    def png(self, drawing: Drawing) -> bytes:
-        """The backdrop with whatever `drawing` adds to the axes, to keep."""
-        self._paint(drawing).convert("RGB").save(file := io.BytesIO(), "PNG")
-        return file.getvalue()
-
-    def jpeg(self, drawing: Drawing) -> bytes:
-        """The same for a passing frame: it looks alike, and encodes several times faster."""
-        self._paint(drawing).save(file := io.BytesIO(), "JPEG", quality=92, subsampling=0)
-        return file.getvalue()
-
-    def _paint(self, drawing: Drawing) -> Image.Image:
+    def paint(self, drawing: Drawing) -> Image.Image:
+        """The backdrop with whatever `drawing` adds to the axes, valid until the next painting."""
         pixels = np.asarray(self._agg.buffer_rgba())
         pixels[:] = self._backdrop
         try:
@@ -91,3 +60,9 @@ class Canvas:
 
     def _added(self) -> list[Artist]:
         return [artist for artist in self._ax.get_children() if artist not in self._still]
+
+
+def as_jpeg(picture: Image.Image) -> bytes:
+    """For a passing frame: it looks like a PNG, and encodes several times faster."""
+    picture.save(file := io.BytesIO(), "JPEG", quality=92, subsampling=0)
+    return file.getvalue()

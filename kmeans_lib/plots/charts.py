@@ -8,15 +8,14 @@ from contextlib import contextmanager
 import matplotlib.style
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.dataset import Dataset
+from kmeans_lib.plots.backdrop import CENTROID, cluster_keys, set_ticks, shortened
 from kmeans_lib.plots.canvas import STYLE
+from kmeans_lib.plots.clusters import MOST_DOTS, draw_points, footnotes
 from kmeans_lib.plots.palette import INK, colour, marker
-from kmeans_lib.plots.scene import MOST_DOTS, draw_points, omissions
-from kmeans_lib.plots.stage import LEGEND, set_ticks, shortened
 
 WIDTH = 6.4  # inches
 PRINT_DPI = 160
@@ -94,7 +93,7 @@ def cluster_map(data: Dataset, centroids: Floats, labels: Indices, titles: Seque
             ax.set_ylabel(shortened(names[1], 45))
             set_ticks(ax.yaxis, ax.get_ylim())
         if len(rows) < len(data):
-            ax.set_title(omissions(data)[0], fontsize=9)
+            ax.set_title(footnotes(data)[0], fontsize=9)
         _legend(figure, titles if width > 1 else [], with_centroid=True)
     return file.getvalue()
 
@@ -110,10 +109,5 @@ def _on_principal_components(points: Floats, centroids: Floats) -> tuple[Floats,
 
 
 def _legend(figure: Figure, titles: Sequence[str], with_centroid: bool = False) -> None:
-    keys = [
-        Line2D([], [], color=colour(c), marker=marker(c), linestyle="", label=title)
-        for c, title in enumerate(titles)
-    ]
-    if with_centroid:
-        keys.append(Line2D([], [], color=INK, label="centroid", **LEGEND["centroid"]))
+    keys = [key.handle() for key in [*cluster_keys(titles), *[CENTROID] * with_centroid]]
     figure.legend(handles=keys, loc="outside upper center", ncols=3 if len(keys) > 4 else 4)

@@ -50,6 +50,10 @@ def last_index(run: Run) -> int:
     return 2 * run.n_iter
 
 
+def the_end(run: Run) -> HalfStep:
+    return HalfStep(run, last_index(run))
+
+
 def as_half_step(run: Run, step: object) -> HalfStep:
     """The user's `step`, where a negative one counts from the end."""
     last = last_index(run)

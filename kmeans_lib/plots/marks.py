@@ -5,6 +5,7 @@ therefore gathers its marks into two collections, with each label as a ready-mad
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,28 +16,66 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, IdentityTransform
+from numpy.typing import ArrayLike
 
-from kmeans_lib.core.arrays import Floats
+from kmeans_lib.plots.backdrop import Backdrop, Drawing
+from kmeans_lib.plots.palette import HIGHLIGHT, INK
 
 
 class Stamp(NamedTuple):
     """A shape measured in points, placed at a position in the data."""
 
     shape: Path
-    at: Floats
+    at: ArrayLike
     fill: str = "none"
     edge: str = "none"
     width: float = 0
 
 
 class Stroke(NamedTuple):
-    corners: Floats
-    colour: str
-    width: float
+    corners: ArrayLike
+    colour: str = INK
+    width: float = 2
     style: str = "solid"
 
 
-@lru_cache
+Mark = Stamp | Stroke | Drawing
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One picture: drawings first, then strokes over them, then stamps on top."""
+
+    backdrop: Backdrop
+    marks: Sequence[Mark]
+
+    def __call__(self, ax: Axes) -> None:
+        for drawing in filter(callable, self.marks):
+            drawing(ax)
+        if strokes := [mark for mark in self.marks if isinstance(mark, Stroke)]:
+            draw_strokes(ax, strokes, zorder=3)
+        if stamps := [mark for mark in self.marks if isinstance(mark, Stamp)]:
+            draw_stamps(ax, stamps, zorder=5)
+
+
+def dot(at: ArrayLike, colour: str = INK, size: float = 8, marker: str = "o") -> Stamp:
+    return Stamp(marker_shape(marker, size), at, colour)
+
+
+def ring(at: ArrayLike, colour: str = INK, size: float = 15, marker: str = "o") -> Stamp:
+    return Stamp(marker_shape(marker, size), at, edge=colour, width=2.2)
+
+
+def spotlight(at: ArrayLike) -> Stamp:
+    """Singles out the point that the text beside the picture is about."""
+    return Stamp(marker_shape("o", 13), at, edge=HIGHLIGHT, width=3.5)
+
+
+def label(text: str, at: ArrayLike, colour: str = INK, dx: float = 0, dy: float = 14) -> Stamp:
+    return Stamp(text_shapes(text, 10, dx, dy)[0], at, colour)
+
+
+@lru_cache(maxsize=512)
 def marker_shape(marker: str, size: float) -> Path:
     style = MarkerStyle(marker)
     return style.get_path().transformed(style.get_transform() + Affine2D().scale(size))

@@ -2,14 +2,24 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.errors import InputError, known_arguments
 from kmeans_lib.core.inputs import as_dataset
+from kmeans_lib.core.notation import cluster_name
+from kmeans_lib.core.quality import as_groups
 from kmeans_lib.core.run import Run
+from kmeans_lib.plots.backdrop import cluster_keys, shortened
 from kmeans_lib.plots.canvas import Canvas
+from kmeans_lib.plots.clusters import Clusters, footnotes
 from kmeans_lib.plots.half_step import as_half_step
-from kmeans_lib.plots.scene import MOST_DOTS, Scene, draw_points, omissions
-from kmeans_lib.plots.stage import placed, spans_of, stage_for
+from kmeans_lib.plots.marks import Panel
+from kmeans_lib.plots.scene import run_panel
+from kmeans_lib.plots.stage import stage_for
+from kmeans_lib.plots.still import still_png
+
+MOST_GROUPS = 12
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,11 +37,13 @@ class Picture:
 
 
 @known_arguments
-def plot(data_or_run: object, *, step: int = -1) -> Picture:
+def plot(data_or_run: object, *, step: int = -1, labels: object = None, title: str = "") -> Picture:
     """Gambar sebuah data, atau hasil `kmeans` beserta centroid, jejak, dan batas klasternya.
 
     step: 0 untuk keadaan awal, 1 untuk keanggotaan pertama, 2 untuk centroid baru pertama, dan
         seterusnya. Bawaannya -1, yaitu hasil akhir.
+    labels: satu nomor klaster atau nama kelompok untuk setiap baris data, sebagai warna titiknya.
+    title: judul gambar.
 
     Bila atributnya lebih dari dua, yang digambar adalah dua atribut pertama.
 
@@ -39,24 +51,38 @@ def plot(data_or_run: object, *, step: int = -1) -> Picture:
     <Gambar: Sebaran 2 data>
     """
     if isinstance(data_or_run, Run):
-        return _run_picture(data_or_run, step)
+        if labels is not None:
+            raise InputError(
+                "Hasil km.kmeans sudah memiliki label. Hapus labels, atau berikan data."
+            )
+        at = as_half_step(data_or_run, step)
+        return _picture(title or at.title, run_panel(at), footnotes(at.run.data))
     if step != -1:
         raise InputError("step hanya berlaku untuk hasil km.kmeans. Hapus step, atau berikan run.")
     data = as_dataset(data_or_run)
-    shown, title = first_attributes(data), f"Sebaran {len(data)} data"
-    stage = stage_for(data, shown, spans_of(data.points), legend=())
-    spots = placed(data.points[data.sample(MOST_DOTS)], shown)
-    canvas = Canvas(stage, title, omissions(data, borders=False))
-    return Picture(title, canvas.png(lambda ax: draw_points(ax, spots, None)))
+    title = title or f"Sebaran {len(data)} data"
+    return _picture(title, _scatter(data, labels), footnotes(data, borders=False))
 
 
-def first_attributes(data: Dataset) -> tuple[int, ...]:
-    return (0, 1)[: len(data.features)]
+def _scatter(data: Dataset, labels: object) -> Panel:
+    if labels is None:
+        return Panel(stage_for(data, legend=()), [Clusters(data)])
+    groups, numbers = as_groups(labels, len(data))
+    if len(groups) > MOST_GROUPS:
+        raise InputError(
+            f"labels memuat {len(groups)} kelompok, padahal gambar hanya dapat membedakan "
+            f"{MOST_GROUPS}. Periksa apakah yang Anda berikan memang nomor atau nama kelompok."
+        )
+    names = [shortened(str(group), 14) for group in groups]
+    keys = cluster_keys(names)
+    # Cluster numbers keep the name and the colour that they have everywhere else.
+    if set(groups) <= set(range(MOST_GROUPS)):
+        clusters = np.array(groups, dtype=np.intp)
+        every = cluster_keys(map(cluster_name, range(MOST_GROUPS)))
+        keys, numbers = tuple(every[c] for c in sorted(clusters)), clusters[numbers]
+    return Panel(stage_for(data, keys), [Clusters(data, numbers)])
 
 
-def _run_picture(run: Run, step: int) -> Picture:
-    at, shown = as_half_step(run, step), first_attributes(run.data)
-    spans = spans_of(run.data.points, run.start.centroids)
-    legend = ("data", "centroid", "jejak")[: 2 + (at.index > 1)]
-    stage = stage_for(run.data, shown, spans, legend, run.n_iter)
-    return Picture(at.title, Canvas(stage, at.title, omissions(run.data)).png(Scene(at, shown)))
+def _picture(title: object, panel: Panel, notes: list[str]) -> Picture:
+    painted = Canvas(panel.backdrop).paint(panel)
+    return Picture(str(title), still_png(str(title), [[painted]], notes))

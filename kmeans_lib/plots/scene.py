@@ -5,27 +5,33 @@ from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.assignment import assign
-from kmeans_lib.core.dataset import Dataset
-from kmeans_lib.core.notation import cluster_name
+from kmeans_lib.plots.backdrop import CENTROID, DATA, TRAIL, Key
 from kmeans_lib.plots.borders import draw_regions
+from kmeans_lib.plots.clusters import MOST_DOTS, centroid_stamps, draw_points
 from kmeans_lib.plots.half_step import HalfStep
 from kmeans_lib.plots.marks import (
+    Panel,
     Stamp,
     Stroke,
+    dot,
     draw_stamps,
     draw_strokes,
-    marker_shape,
-    text_shapes,
+    label,
+    spotlight,
 )
-from kmeans_lib.plots.palette import HIGHLIGHT, INK, UNASSIGNED, colour, marker
-from kmeans_lib.plots.stage import DATA_ROW, MOST_NAMES, placed, point_label, rows_for
-
-MOST_DOTS = 1000
-LABEL_SIDES = [(0, 19), (0, -19), (22, 0), (-22, 0)]  # points from the centroid
+from kmeans_lib.plots.palette import colour
+from kmeans_lib.plots.stage import (
+    DATA_ROW,
+    first_attributes,
+    placed,
+    point_label,
+    rows_for,
+    spans_of,
+    stage_for,
+)
 
 
 @dataclass(frozen=True)
@@ -79,62 +85,31 @@ class Scene:
             yield Stroke(np.array(route), colour(cluster), 1.6, "dashed")
 
     def _centroids(self, ax: Axes, paths: list[Floats]) -> Iterator[Stamp]:
-        # A ring lets a point under it show; in a crowd it needs white to be seen at all.
-        points = self.at.run.data.points
-        crowded = len(points) > MOST_NAMES
-        backing, named = ("white", None) if crowded else ("none", placed(points, self.shown))
         for cluster, path in enumerate(paths):
-            ink = colour(cluster)
-            side = LABEL_SIDES[1] if len(self.shown) == 1 else _free_side(ax, path[-1], named)
-            name, plate = text_shapes(cluster_name(cluster), 12, *side)
-            yield from (Stamp(marker_shape("o", 4), stop, ink) for stop in path[:-1])
-            yield Stamp(marker_shape(marker(cluster), 17), path[-1], backing, ink, 2.5)
-            yield Stamp(plate, path[-1], backing)
-            yield Stamp(name, path[-1], ink)
+            yield from (dot(stop, colour(cluster), 4) for stop in path[:-1])
+        spots = np.array([path[-1] for path in paths])
+        yield from centroid_stamps(ax, spots, self.at.run.data, self.shown)
 
     def _highlights(self) -> Iterator[Stamp]:
         if self.chosen is not None:
-            yield Stamp(marker_shape("o", 13), self._spot(self.chosen), edge=HIGHLIGHT, width=3.5)
+            yield spotlight(self._spot(self.chosen))
         if self.moving is not None:
-            label, _ = text_shapes(point_label(self.at.run.data, [self.moving]), 10, 0, 28)
-            yield Stamp(label, self._spot(self.moving), INK)
+            yield label(
+                point_label(self.at.run.data, [self.moving]), self._spot(self.moving), dy=28
+            )
 
     def _spot(self, row: int) -> Floats:
         return placed(self.at.run.data.points[[row]], self.shown)[0]
 
 
-def _free_side(ax: Axes, centroid: Floats, named: Floats | None) -> tuple[int, int]:
-    """The first side where a centroid's label misses the points and the names under them."""
-    if named is None:
-        return LABEL_SIDES[0]
-    dots = (ax.transData.transform(named) - ax.transData.transform(centroid)) * 72 / ax.figure.dpi
-    for side in LABEL_SIDES:
-        on_a_dot = (abs(dots - side) < (14, 10)).all(axis=1)
-        on_a_name = (abs(dots - (0, 16) - side) < (36, 11)).all(axis=1)
-        if not (on_a_dot | on_a_name).any():
-            return side
-    return LABEL_SIDES[0]
-
-
-def omissions(data: Dataset, borders: bool = True) -> list[str]:
-    """What a picture of this data leaves out, for its reader."""
-    remarks = []
-    if len(data) > MOST_DOTS:
-        remarks.append(f"Gambar memuat sampel {MOST_DOTS} dari {len(data)} data.")
-    if (width := len(data.features)) > 2:
-        remarks.append(f"Gambar memuat 2 dari {width} atribut; jarak memakai semuanya.")
-        if borders:
-            remarks.append("Batas klaster hanya perkiraan; warna titiklah yang pasti.")
-    return remarks
-
-
-def draw_points(ax: Axes, spots: Floats, labels: Indices | None) -> None:
-    """Points in their cluster's colour and marker, or in grey if they have no cluster yet."""
-    size = float(np.interp(len(spots), [20, 300, MOST_DOTS], [8, 5, 3]))
-    groups = [(spots, UNASSIGNED, "o")]
-    if labels is not None:
-        groups = [(spots[labels == c], colour(c), marker(c)) for c in np.unique(labels)]
-    for members, ink, shape in groups:
-        dots = Line2D(*members.T, color=ink, marker=shape, markersize=size, markeredgewidth=0)
-        dots.set_linestyle("none")
-        ax.add_artist(dots)
+def run_panel(
+    at: HalfStep,
+    spans: Floats | None = None,
+    chosen: int | None = None,
+    legend: tuple[Key, ...] = (DATA, CENTROID, TRAIL),
+) -> Panel:
+    """A half-step over the first two attributes, on a stage that holds the run's start too."""
+    run = at.run
+    spans = spans_of(run.data.points, run.start.centroids) if spans is None else spans
+    stage = stage_for(run.data, legend, spans=spans, n_iter=run.n_iter)
+    return Panel(stage, [Scene(at, first_attributes(run.data), chosen)])

@@ -6,14 +6,26 @@ from typing import Any
 
 from tqdm import tqdm
 
-from kmeans_lib.core.progress import WATCHER
+from kmeans_lib.core.progress import WATCHER, Watcher
 
 PATIENCE = 1.0  # seconds
 
 
 @contextmanager
-def progress_bars() -> Iterator[None]:
-    token = WATCHER.set(_bar)
+def progress_bars(show: Watcher | None = None) -> Iterator[None]:
+    """Watch the work inside with `show`, or with a bar of text, unless it is watched already."""
+    busy = False
+
+    def outermost(items: Sequence[Any], label: str) -> Iterable[Any]:
+        """One bar at a time: notebooks cannot stack them."""
+        nonlocal busy
+        was_busy, busy = busy, True
+        try:
+            yield from items if was_busy else (show or _bar)(items, label)
+        finally:
+            busy = was_busy
+
+    token = WATCHER.set(WATCHER.get() or outermost)
     try:
         yield
     finally:
@@ -21,10 +33,5 @@ def progress_bars() -> Iterator[None]:
 
 
 def _bar(items: Sequence[Any], label: str) -> Iterable[Any]:
-    """One bar at a time, for the outermost job: notebooks cannot stack them."""
-    token = WATCHER.set(None)
-    try:
-        look = "{desc}: {bar:30} {n}/{total} [{elapsed}]"
-        yield from tqdm(items, label, delay=PATIENCE, leave=False, bar_format=look)
-    finally:
-        WATCHER.reset(token)
+    look = "{desc}: {bar:30} {n}/{total} [{elapsed}]"
+    return tqdm(items, label, delay=PATIENCE, leave=False, bar_format=look)

@@ -15,7 +15,16 @@ from kmeans_lib.core.notation import Notation, listed
 from kmeans_lib.data.missing import settle_missing
 from kmeans_lib.data.preparation import attributes_of
 from kmeans_lib.report.bars import progress_bars
-from kmeans_lib.report.document import Block, Cell, Figure, Paragraph, Row, Table, listing
+from kmeans_lib.report.document import (
+    Block,
+    Cell,
+    Figure,
+    Paragraph,
+    Row,
+    Table,
+    figure_cell,
+    listing,
+)
 from kmeans_lib.report.quality import sampling_remark
 from kmeans_lib.report.report import Report
 
@@ -47,7 +56,7 @@ class ChoiceReport(Report):
 
     @property
     def table(self) -> pd.DataFrame:
-        columns = {COLUMNS[name]: values for name, values in _series(self.choice).items()}
+        columns = {COLUMNS[name]: values for name, values in series_of(self.choice).items()}
         return pd.DataFrame(columns).rename_axis("K")
 
 
@@ -81,20 +90,13 @@ def compare_with(data: Dataset, max_k: object, options: dict[str, Any]) -> Choic
 
 
 def choice_part(choice: Choice) -> list[Block]:
-    data, series, votes = choice.data, _series(choice), choice.votes
-    write = Notation.for_data(data)
-    styles = {"elbow": write.fixed, "calinski_harabasz": Notation().fixed}
-
-    def cell(name: str, k: int) -> Cell:
-        number = styles.get(name, write.score)(series[name].get(k, math.nan))
-        return Cell(str(number), True, "chosen" if votes.get(name) == k else "")
+    data, series, votes = choice.data, series_of(choice), choice.votes
 
     def png() -> bytes:
         from kmeans_lib.plots.charts import measures_by_k
 
         return measures_by_k({COLUMNS[name]: (series[name], votes.get(name)) for name in MEASURES})
 
-    rows: list[Row] = [[Cell(str(k)), *(cell(name, k) for name in MEASURES)] for k in choice.sse]
     sampled = f"Perbandingan ini memakai sampel acak {len(data)} dari {choice.rows} data."
     return [
         *[Paragraph(sampled)] * choice.is_sampled,
@@ -104,10 +106,24 @@ def choice_part(choice: Choice) -> list[Block]:
             "Calinski-Harabasz sebaiknya besar, sedangkan Davies-Bouldin sebaiknya kecil. Pilihan "
             f"setiap ukuran ditandai. {sampling_remark(len(data))}".strip()
         ),
-        Table("Ukuran mutu untuk setiap K", ["K", *COLUMNS.values()], listing(rows), True),
+        measures_table(choice, [*MEASURES]),
         Figure("Ukuran mutu untuk setiap K; pilihan setiap ukuran dilingkari", png),
         Paragraph(recommendation(choice)),
     ]
+
+
+def measures_table(choice: Choice, names: list[str]) -> Table:
+    series, votes, write = series_of(choice), choice.votes, Notation.for_data(choice.data)
+    styles = {"elbow": write.fixed, "calinski_harabasz": Notation().fixed}
+
+    def cell(name: str, k: int) -> Cell:
+        number = styles.get(name, write.score)(series[name].get(k, math.nan))
+        return figure_cell(number, votes.get(name) == k)
+
+    rows: list[Row] = [[Cell(str(k)), *(cell(name, k) for name in names)] for k in choice.sse]
+    return Table(
+        "Ukuran mutu untuk setiap K", ["K", *map(COLUMNS.__getitem__, names)], listing(rows), True
+    )
 
 
 def recommendation(choice: Choice) -> str:
@@ -134,7 +150,7 @@ def recommendation(choice: Choice) -> str:
     return text
 
 
-def _series(choice: Choice) -> dict[str, dict[int, float]]:
+def series_of(choice: Choice) -> dict[str, dict[int, float]]:
     others = {
         name: {k: getattr(trial, name) for k, trial in choice.trials.items()}
         for name in list(MEASURES)[1:]

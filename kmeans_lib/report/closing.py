@@ -6,7 +6,7 @@ from kmeans_lib.core.notation import Notation, with_sign
 from kmeans_lib.core.objective import squared_errors
 from kmeans_lib.core.run import Run
 from kmeans_lib.report import arithmetic, centroids
-from kmeans_lib.report.document import Block, Equations, Paragraph, listing
+from kmeans_lib.report.document import Block, Paragraph, worked
 from kmeans_lib.report.formula import equation
 from kmeans_lib.report.quality import sampling_remark
 
@@ -19,7 +19,7 @@ def result_part(run: Run, write: Notation) -> list[Block]:
         centroids.centroid_table("Centroid akhir", run.data, run.centroids, write),
         *centroids.final_members(run, run.data, write),
         Paragraph("SSE adalah jumlah kuadrat jarak Euclidean setiap data ke centroid akhirnya."),
-        Equations(listing([sse])),
+        worked(sse),
     ]
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Generic, Literal, TypeAlias, TypeVar
 
+from kmeans_lib.core.notation import cluster_name
 from kmeans_lib.report.formula import Equation, Formula
 
 Item = TypeVar("Item")
@@ -81,6 +82,25 @@ class Table:
     is_result: bool = False  # a file keeps it whole, though it shortens the tables of working
 
 
+def table_of(caption: str, header: Sequence[str], rows: Iterable[Iterable[object]]) -> Table:
+    """A short table from cells, texts and numbers. Numbers line up on the right."""
+
+    def cell(value: object) -> Cell:
+        return value if isinstance(value, Cell) else Cell(str(value), not isinstance(value, str))
+
+    cells: list[Row] = [[*map(cell, row)] for row in rows]
+    return Table(caption, header, listing(cells))
+
+
+def figure_cell(number: object, chosen: bool, cluster: int | None = None) -> Cell:
+    """A number in a comparison, marked if it is the one that was chosen."""
+    return Cell(str(number), True, "chosen" if chosen else "", cluster)
+
+
+def cluster_cell(cluster: int) -> Cell:
+    return Cell(cluster_name(cluster), mark="chosen", cluster=cluster)
+
+
 @dataclass(frozen=True)
 class Figure:
     caption: str
@@ -108,6 +128,10 @@ class Names:
 @dataclass(frozen=True)
 class Equations:
     lines: Lazy[Equation]
+
+
+def worked(*lines: Equation) -> Equations:
+    return Equations(listing(lines))
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from kmeans_lib.report.document import (
     Paragraph,
     Row,
     Table,
-    listing,
+    worked,
 )
 from kmeans_lib.report.formula import Equation, Fraction, Power, Symbol, equation
 
@@ -173,7 +173,7 @@ class Iteration:
             lines.append(equation(Symbol("J"), ("Σ ", arithmetic.D), terms, write.working(total)))
         elif rules.stop == "objective":
             lines.append(equation(Symbol("J"), "WCV", wcv))
-        return [Equations(Lazy(len(gaps), pair)), Equations(listing(lines))]
+        return [Equations(Lazy(len(gaps), pair)), worked(*lines)]
 
     def _rows(self, make: Callable[[int], Row], notable: Sequence[int]) -> Lazy[Row]:
         """A row per point. A shortened table keeps the given rows, the ties and the movers."""

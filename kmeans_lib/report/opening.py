@@ -32,7 +32,7 @@ def data_part(run: Run, write: Notation, original: Dataset | None = None) -> lis
     return [
         Paragraph(
             f"Sebanyak {len(data)} data dengan {len(data.features)} atribut akan dikelompokkan "
-            f"menjadi K = {run.k} klaster."
+            f"menjadi K = {run.k} klaster. {data.credit}".strip()
         ),
         points_table("Data yang dikelompokkan", data, write),
     ]

@@ -9,14 +9,7 @@ from kmeans_lib.report.document import Block, Cell, Figure, Lazy, Paragraph, Row
 
 def profile_part(this: Calculation) -> list[Block]:
     run, data = this.run, this.original
-    sizes = np.bincount(run.labels, minlength=run.k)
-    in_units, names = this.in_original_units(run.centroids), this.names
-    titles = [f"{cluster_name(c)} ({name})" for c, name in enumerate(names)]
-    rows: list[Row] = [[Cell("Banyak anggota"), *(Cell(str(size), True) for size in sizes)]]
-    for j, feature in enumerate(data.features):
-        spread = np.ptp(data.points[:, j]) + np.abs(data.points[:, j]).min()
-        write = Notation.for_spread(float(spread), data.slack)
-        rows.append([Cell(feature), *(Cell(write.fixed(x).text, True) for x in in_units[:, j])])
+    in_units, titles = this.in_original_units(run.centroids), _titles(this)
 
     def scatter() -> bytes:
         from kmeans_lib.plots.charts import cluster_map
@@ -34,9 +27,7 @@ def profile_part(this: Calculation) -> list[Block]:
             f'Klaster dinamai dari rendah ke tinggi menurut centroidnya pada "'
             f'{data.features[this.order_by or 0]}". Nama itu tidak menilai atribut yang lain.'
         ),
-        Table(
-            "Centroid setiap klaster dalam satuan asli", ["Atribut", *titles], listing(rows), True
-        ),
+        centroids_in_units(this),
     ]
     if len(data.features) > 1:
         blocks.append(
@@ -44,6 +35,23 @@ def profile_part(this: Calculation) -> list[Block]:
         )
     flattened = ", diproyeksikan ke dua komponen utama (PCA)" * (len(data.features) > 2)
     return [*blocks, Figure(f"Sebaran data dan centroid{flattened}", scatter)]
+
+
+def centroids_in_units(this: Calculation) -> Table:
+    run, data = this.run, this.original
+    sizes = np.bincount(run.labels, minlength=run.k)
+    in_units = this.in_original_units(run.centroids)
+    rows: list[Row] = [[Cell("Banyak anggota"), *(Cell(str(size), True) for size in sizes)]]
+    for j, feature in enumerate(data.features):
+        spread = np.ptp(data.points[:, j]) + np.abs(data.points[:, j]).min()
+        write = Notation.for_spread(float(spread), data.slack)
+        rows.append([Cell(feature), *(Cell(write.fixed(x).text, True) for x in in_units[:, j])])
+    header = ["Atribut", *_titles(this)]
+    return Table("Centroid setiap klaster dalam satuan asli", header, listing(rows), True)
+
+
+def _titles(this: Calculation) -> list[str]:
+    return [f"{cluster_name(c)} ({name})" for c, name in enumerate(this.names)]
 
 
 def members_table(this: Calculation) -> Table:

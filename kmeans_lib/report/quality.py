@@ -7,6 +7,7 @@ from kmeans_lib.core.notation import Notation, cluster_name
 from kmeans_lib.core.quality import (
     MOST_EXACT_SILHOUETTES,
     SILHOUETTE_SAMPLE,
+    Overlaps,
     Silhouettes,
     overlaps,
     sampled_silhouettes,
@@ -22,6 +23,7 @@ from kmeans_lib.report.document import (
     Row,
     Table,
     listing,
+    worked,
 )
 from kmeans_lib.report.formula import Equation, Formula, Fraction, Symbol, equation
 
@@ -30,14 +32,14 @@ ONE_CLUSTER = Paragraph(
 )
 
 
-def _occupied(run: Run) -> tuple[list[str], Indices]:
+def occupied(run: Run) -> tuple[list[str], Indices]:
     """The names of the clusters that have members, and the labels renumbered to match."""
     clusters, labels = np.unique(run.labels, return_inverse=True)
     return [cluster_name(cluster) for cluster in clusters], labels
 
 
 def davies_bouldin_part(run: Run, write: Notation) -> list[Block]:
-    names, labels = _occupied(run)
+    names, labels = occupied(run)
     if len(names) < 2:
         return [ONE_CLUSTER]
     metric, k = run.rules.metric, len(names)
@@ -53,6 +55,24 @@ def davies_bouldin_part(run: Run, write: Notation) -> list[Block]:
         ends, result = (found.centroids[i], found.centroids[j]), write.working(found.ssb(i)[j])
         line = arithmetic.distance((names[i], names[j]), *ends, result, metric, write)
         return equation(f"SSB({names[i]}, {names[j]})", *line.stages[1:])
+
+    return [
+        Paragraph(
+            "SSW adalah rata-rata jarak anggota sebuah klaster ke titik rata-rata klaster itu, "
+            f"diukur dengan jarak {arithmetic.metric_name(metric)}."
+        ),
+        Equations(Lazy(k, ssw)),
+        Paragraph("SSB adalah jarak antara titik rata-rata dua klaster."),
+        Equations(Lazy(len(pairs), ssb)),
+        Paragraph("R adalah jumlah SSW dua klaster dibagi dengan SSB keduanya."),
+        *overlap_ratios(found, names, write),
+        *_as_rapidminer_prints(run, found.index),
+    ]
+
+
+def overlap_ratios(found: Overlaps, names: list[str], write: Notation) -> list[Block]:
+    """From SSW and SSB to each R, and to the index."""
+    pairs = np.transpose(np.triu_indices(k := len(names), 1))
 
     def r(position: int) -> Equation:
         i, j = pairs[position]
@@ -73,21 +93,12 @@ def davies_bouldin_part(run: Run, write: Notation) -> list[Block]:
 
     mean = arithmetic.mean_stages(found.worst, write.score)[0]
     return [
-        Paragraph(
-            "SSW adalah rata-rata jarak anggota sebuah klaster ke titik rata-rata klaster itu, "
-            f"diukur dengan jarak {arithmetic.metric_name(metric)}."
-        ),
-        Equations(Lazy(k, ssw)),
-        Paragraph("SSB adalah jarak antara titik rata-rata dua klaster."),
-        Equations(Lazy(len(pairs), ssb)),
-        Paragraph("R adalah jumlah SSW dua klaster dibagi dengan SSB keduanya."),
         Equations(Lazy(len(pairs), r)),
         Table("Nilai R setiap pasangan klaster", ["Klaster", *names, "R terbesar"], Lazy(k, row)),
         Paragraph(
             "Indeks Davies-Bouldin (DBI) adalah rata-rata R terbesar. Makin kecil makin baik."
         ),
-        Equations(listing([equation("DBI", mean, write.score(found.index))])),
-        *_as_rapidminer_prints(run, found.index),
+        worked(equation("DBI", mean, write.score(found.index))),
     ]
 
 
@@ -109,7 +120,7 @@ def _as_rapidminer_prints(run: Run, index: float) -> list[Block]:
 
 
 def silhouette_part(run: Run, write: Notation) -> list[Block]:
-    names, labels = _occupied(run)
+    names, labels = occupied(run)
     if len(names) < 2:
         return [ONE_CLUSTER]
     found, sizes = sampled_silhouettes(run.data, labels, run.rules.metric), np.bincount(labels)
@@ -136,13 +147,13 @@ def silhouette_part(run: Run, write: Notation) -> list[Block]:
             "adalah rata-rata jaraknya ke anggota klaster lain yang terdekat (klaster tetangga). "
             "Data yang sendirian di klasternya diberi s = 0."
         ),
-        *_one_silhouette(run, labels, names, found, example, write),
+        *one_silhouette(run, labels, names, found, example, write),
         Table("Silhouette setiap data", header, Lazy(len(found.rows), row, notable=[example])),
         Paragraph(
             "Silhouette keseluruhan adalah rata-rata s. Nilainya dari −1 sampai 1, dan makin besar "
             f"makin baik. {sampling_remark(len(run.data))}".strip()
         ),
-        Equations(listing([mean])),
+        worked(mean),
     ]
 
 
@@ -152,16 +163,16 @@ def sampling_remark(n: int) -> str:
     return f"Silhouette di sini adalah taksiran dari sampel acak {SILHOUETTE_SAMPLE} dari {n} data."
 
 
-def _one_silhouette(
+def one_silhouette(
     run: Run, labels: Indices, names: list[str], found: Silhouettes, position: int, write: Notation
 ) -> list[Block]:
     row = found.rows[position]
     distances = run.rules.metric.between(run.data.points, run.data.points[row])
+    if np.count_nonzero(labels == labels[row]) == 1:
+        return []  # a point alone in its cluster has no a
     lines = []
     for cluster, name in enumerate(names):
         members = np.flatnonzero((labels == cluster) & (np.arange(len(labels)) != row))
-        if len(members) == 0:
-            return []  # every cluster is a single point
         left: Formula = Symbol("a") if cluster == labels[row] else f"Rata-rata jarak ke {name}"
         mean = arithmetic.mean_stages(distances[members], write.working)[0]
         lines.append(equation(left, mean, write.working(distances[members].mean())))
@@ -173,5 +184,5 @@ def _one_silhouette(
     numbers = Fraction((b, " − ", a), ("maks(", a, "; ", b, ")"))
     lines.append(equation(Symbol("b"), b, remark=f"yaitu ke {names[found.neighbours[position]]}"))
     lines.append(equation(Symbol("s"), general, numbers, write.score(found.s[position])))
-    lead = f"Sebagai contoh, inilah hitungan untuk {run.data.name(row)} dari {names[labels[row]]}."
-    return [Paragraph(lead), Equations(listing(lines))]
+    lead = f"Inilah hitungan untuk {run.data.name(row)} dari {names[labels[row]]}."
+    return [Paragraph(lead), worked(*lines)]

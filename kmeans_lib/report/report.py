@@ -39,10 +39,11 @@ class Report:
         """
         target = checked_output(path)
         with progress_bars():
-            write_whole(target, self._render(target.suffix.lower()))
+            write_whole(target, self.render(target.suffix.lower()))
         return target
 
-    def _render(self, suffix: str) -> bytes:
+    def render(self, suffix: str) -> bytes:
+        """Isi berkas berakhiran ".docx", ".xlsx", atau ".html", tanpa menyimpannya."""
         # Each of these loads a large library, so only the one that is needed is imported.
         if suffix == ".docx":
             from kmeans_lib.report.word.writer import to_word

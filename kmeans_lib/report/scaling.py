@@ -14,7 +14,7 @@ from kmeans_lib.report.document import (
     Paragraph,
     Row,
     Table,
-    listing,
+    worked,
 )
 from kmeans_lib.report.formula import Equation, Formula, Fraction, Root, Symbol, equation, operand
 from kmeans_lib.report.show import points_table
@@ -91,4 +91,4 @@ def _mean_and_deviation(scaling: Scaling) -> list[Block]:
         equation(Symbol("s"), Root(squares), write.coordinate(scaling.spread[0])),
     ]
     lead = f"Berikut m dan s untuk {data.features[0]}. Setiap suku di bawah akar adalah (x − m)²."
-    return [Paragraph(lead), Equations(listing(lines))]
+    return [Paragraph(lead), worked(*lines)]

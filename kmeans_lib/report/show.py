@@ -1,5 +1,7 @@
 """Any table of numbers, written the Indonesian way."""
 
+from collections.abc import Sequence
+
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.errors import known_arguments, whole_number
 from kmeans_lib.core.inputs import as_dataset
@@ -19,8 +21,8 @@ def show(
 ) -> Report:
     """Tampilkan tabel angka dengan koma desimal dan pembulatan seperti di kertas.
 
-    `data` berupa DataFrame, array, atau list. Dengan `decimals`, semua angka ditulis dengan
-    sekian desimal.
+    `data` berupa DataFrame, array, atau list. Dengan `decimals`, angkanya ditulis dengan sekian
+    desimal, kecuali kolom DataFrame yang bertipe bilangan bulat.
 
     >>> print(show([4.125, 2.675], "Contoh", decimals=2))
     Contoh
@@ -30,7 +32,9 @@ def show(
     """
     dataset = as_dataset(data)
     write = notation_for(dataset, decimals)
-    table = points_table(str(caption), dataset, write, fixed=decimals is not None)
+    kinds = data.dtypes if hasattr(data, "columns") and hasattr(data, "dtypes") else []
+    counts = [j for j, kind in enumerate(kinds) if getattr(kind, "kind", "") in ("i", "u")]
+    table = points_table(str(caption), dataset, write, decimals is not None, counts)
     return Report(f"Tabel {len(dataset)} baris", [table], max_rows)
 
 
@@ -40,10 +44,17 @@ def notation_for(data: Dataset, decimals: object) -> Notation:
     return Notation(whole_number("decimals", decimals, 0, MOST_DECIMALS), data.slack)
 
 
-def points_table(caption: str, data: Dataset, write: Notation, fixed: bool = False) -> Table:
-    number = write.fixed if fixed else write.coordinate
+def points_table(
+    caption: str, data: Dataset, write: Notation, fixed: bool = False, counts: Sequence[int] = ()
+) -> Table:
+    """With `fixed`, all columns but the `counts` show the same number of decimals."""
+    styles = [
+        write.fixed if fixed and j not in counts else write.coordinate
+        for j in range(len(data.features))
+    ]
 
     def row(index: int) -> Row:
-        return [Cell(data.name(index)), *(Cell(number(x).text, True) for x in data.points[index])]
+        numbers = (style(x) for style, x in zip(styles, data.points[index], strict=True))
+        return [Cell(data.name(index)), *(Cell(number.text, True) for number in numbers)]
 
     return Table(caption, [data.heading, *data.features], Lazy(len(data), row))

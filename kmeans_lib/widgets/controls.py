@@ -1,7 +1,7 @@
 """Controls that read in Indonesian, from widgets that ipywidgets 7.7 and 8 both have."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 import ipywidgets as ui
@@ -9,7 +9,7 @@ import numpy as np
 import traitlets
 
 from kmeans_lib.core.dataset import Dataset
-from kmeans_lib.core.metrics import LAMBDAS, Metric
+from kmeans_lib.core.metrics import LAMBDAS, Metric, minkowski
 from kmeans_lib.core.notation import Notation
 from kmeans_lib.report.arithmetic import metric_name
 
@@ -25,10 +25,47 @@ def grid(controls: Sequence[ui.Widget]) -> ui.GridBox:
     return ui.GridBox(list(controls), layout={"grid_template_columns": columns})
 
 
+def as_text(description: str) -> str:
+    """ipywidgets 7 writes a description into the page as HTML, and 8 as text."""
+    return escape(description) if ui.__version__.startswith("7.") else description
+
+
 def choice_slider(label: str, options: Iterable[tuple[str, object]], value: object) -> ui.Widget:
-    # ipywidgets 7 writes a description into the page as HTML, and 8 as text.
-    label = escape(label) if ui.__version__.startswith("7.") else label
-    return ui.SelectionSlider(description=label, options=list(options), value=value, **LOOK)
+    return ui.SelectionSlider(
+        description=as_text(label), options=list(options), value=value, **LOOK
+    )
+
+
+def count_slider(label: str, first: int, last: int, value: int) -> ui.Widget:
+    return choice_slider(label, [(str(n), n) for n in range(first, last + 1)], value)
+
+
+def ladder_slider(label: str, values: Iterable[float], value: float) -> ui.Widget:
+    """A slider over these numbers, however unevenly they are spaced."""
+    return choice_slider(
+        label, [(Notation().coordinate(each).text, each) for each in values], value
+    )
+
+
+def lambda_slider(value: float) -> ui.Widget:
+    """Its value is a metric, from Manhattan to Chebyshev."""
+    metrics = {p: minkowski(p) for p in (1, 1.25, 1.5, 2, 3, 4, 6, 10, 20, math.inf)}
+    options = [(Notation().result(p).text, metric) for p, metric in metrics.items()]
+    return choice_slider("λ", options, metrics[value])
+
+
+def menu(label: str, options: Mapping[str, object], value: object = None) -> ui.Widget:
+    """A list to choose from. Without a `value`, it starts at the first."""
+    chosen = {} if value is None else {"value": value}
+    return ui.Dropdown(description=label, options=list(options.items()), **chosen, **LOOK)
+
+
+def offer(menu: ui.Widget, options: Mapping[str, object]) -> None:
+    """Give a menu other options, keeping its choice if that is among them."""
+    if tuple(options.items()) != tuple(menu.options):
+        chosen, values = menu.value, [*options.values()]
+        menu.options = tuple(options.items())
+        menu.index = values.index(chosen) if chosen in values else 0
 
 
 def number_slider(label: str, low: float, high: float, value: float, write: Notation) -> ui.Widget:
@@ -56,13 +93,48 @@ def row_chooser(data: Dataset, row: int) -> ui.Widget:
     """Its value is the row's number, counted from 1."""
     if len(data) > MOST_LISTED:
         return ui.BoundedIntText(row + 1, min=1, max=len(data), description="Baris ke-", **LOOK)
-    options = [(data.name(i), i + 1) for i in range(len(data))]
-    return ui.Dropdown(description="Uraikan data", options=options, value=row + 1, **LOOK)
+    return menu("Uraikan data", {data.name(i): i + 1 for i in range(len(data))}, row + 1)
 
 
 def attribute_chooser(label: str, data: Dataset, attribute: int) -> ui.Widget:
     options = [(name, j) for j, name in enumerate(data.features)]
     return ui.Dropdown(description=label, options=options, value=attribute, **LOOK)
+
+
+class Checklist(ui.Box):
+    """A box to tick for each name. `value` holds the names that are *not* ticked."""
+
+    value = traitlets.Any(frozenset())
+
+    def __init__(self, label: str) -> None:
+        self._label = ui.Label(label, layout={"width": "128px"})
+        self._boxes: dict[str, ui.Checkbox] = {}
+        super().__init__(layout={"flex_flow": "row wrap", "max_height": "130px"})
+        self.observe(self._tick, "value")
+
+    @property
+    def ticked(self) -> tuple[str, ...]:
+        return tuple(name for name in self._boxes if name not in self.value)
+
+    def offer(self, names: Sequence[str]) -> None:
+        """Other names start out all ticked."""
+        if [*names] != [*self._boxes]:
+            self._boxes = {name: self._box(name) for name in names}
+            self.value = frozenset()
+            self.children = [self._label, *self._boxes.values()]
+
+    def _box(self, name: str) -> ui.Checkbox:
+        def record(change: traitlets.Bunch) -> None:
+            self.value = self.value - {name} if change.new else self.value | {name}
+
+        layout = {"width": "auto", "margin": "2px 16px 2px 2px"}
+        box = ui.Checkbox(True, description=as_text(name), indent=False, layout=layout)
+        box.observe(record, "value")
+        return box
+
+    def _tick(self, change: traitlets.Bunch) -> None:
+        for name, box in self._boxes.items():
+            box.value = name not in change.new
 
 
 class Player(ui.HBox):

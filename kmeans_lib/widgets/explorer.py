@@ -9,21 +9,27 @@ until the kernel has answered. Drawing on a timer or a thread would defeat this.
 import base64
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
 
 import ipywidgets as ui
 from IPython.display import display
+from traitlets import TraitError
 
 from kmeans_lib.core.errors import InputError
-from kmeans_lib.plots.canvas import Backdrop, Canvas, Drawing
+from kmeans_lib.plots.canvas import DPI, Canvas, as_jpeg
+from kmeans_lib.plots.marks import Panel
+from kmeans_lib.plots.still import still_png
+from kmeans_lib.report.bars import progress_bars
 from kmeans_lib.report.document import Block, Paragraph, Section
 from kmeans_lib.report.html import STYLE, to_html
 from kmeans_lib.report.text import to_text
+from kmeans_lib.widgets.controls import grid
+from kmeans_lib.widgets.progress import Progress
 
-TABLE_ROWS = 10
+TABLE_ROWS = 12
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 STILL_NOTE = "Gambar diam. Jalankan sel ini untuk memakai penggeser."
 
@@ -33,67 +39,89 @@ class Frame:
     """All that an explorer shows for one setting of its controls."""
 
     title: str
-    backdrop: Backdrop
-    drawing: Drawing
+    panels: Sequence[Panel]  # side by side; the text goes beside one, or under two
     beside: Sequence[Block] = ()
     below: Sequence[Block] = ()
-    notes: Sequence[str] = ()  # under the picture
+    notes: Sequence[str] = ()  # under the pictures
+    strip: Sequence[Panel] = ()  # small pictures in a row of their own
 
 
 class Explorer(ui.VBox):
     """Peraga: sekumpulan penggeser, sebuah gambar, dan perhitungan di sampingnya."""
 
     def __init__(self, controls: Sequence[ui.Widget], make_frame: Callable[[], Frame]) -> None:
-        """`make_frame` reads the controls. It may adjust them too, without starting a redraw."""
+        """`make_frame` reads the controls. It may adjust them too, without starting a redraw.
+
+        The first control shares a row with the reset button. Of the others, a box gets a row to
+        itself and the rest go two to a row.
+        """
         self._make_frame = make_frame
-        self._canvas = lru_cache(maxsize=8)(Canvas)
+        self._canvas = lru_cache(maxsize=16)(Canvas)
         self._paused = False
         self.frame: Frame | None = None
 
-        self.picture = ui.Image(format="jpeg", layout={"width": "100%", "margin": "0"})
+        self.progress = Progress()
+        self._row, self._strip = (ui.Box(layout={"flex_flow": "row wrap"}) for _ in range(2))
         self.beside = ui.HTML(layout={"flex": "1 1 400px", "min_width": "0"})
         self.below, self.notes = ui.HTML(), ui.HTML()
+        self._holder = ui.VBox([self._row, self.notes], layout={"margin": "0 12px 0 0"})
         reset = ui.Button(description="Atur ulang", icon="undo", layout={"flex": "none"})
         reset.on_click(lambda _: self.reset())
-        place = {"flex": "1 1 380px", "max_width": "572px", "margin": "0 12px 0 0"}
-        holder = ui.VBox([self.picture, self.notes], layout=place)
+        first, *others = controls
+        first.layout.flex = "1 1 auto"
         super().__init__(
             [
                 ui.HTML(STYLE, layout={"display": "none"}),
-                ui.HBox([controls[0], reset]),
-                *controls[1:],
+                ui.HBox([first, reset]),
+                grid([control for control in others if not isinstance(control, ui.Box)]),
+                *(control for control in others if isinstance(control, ui.Box)),
+                self.progress,
                 ui.Box(
-                    [holder, self.beside], layout={"flex_flow": "row wrap", "margin": "8px 0 0"}
+                    [self._holder, self.beside],
+                    layout={"flex_flow": "row wrap", "margin": "8px 0 0"},
                 ),
+                self._strip,
                 self.below,
             ]
         )
-        self.redraw()
+        with progress_bars():  # as text, since the widget is not on the page yet
+            self.redraw()
         self._initial = {control: control.value for control in _inputs(controls)}
         for control in self._initial:
             control.observe(lambda _: self.redraw(), "value")
+
+    @property
+    def pictures(self) -> list[ui.Image]:
+        """Semua gambar pada peraga ini."""
+        return [*self._row.children, *self._strip.children]
 
     def redraw(self) -> None:
         """Gambar ulang menurut posisi penggeser saat ini."""
         if self._paused:
             return
-        try:
+        with self.guarded():
             with self._pause():
                 frame = self._make_frame()
-            # The browser decodes the picture while the tables are being written.
-            self.picture.value = self._canvas(frame.backdrop).jpeg(frame.drawing)
+            # The browser decodes the pictures while the tables are being written.
+            self._show_pictures(frame)
             self.beside.value = to_html([Section(frame.title, frame.beside)], TABLE_ROWS)
             self.below.value = to_html(frame.below, TABLE_ROWS)
+            self.notes.value = to_html(map(Paragraph, frame.notes), None)
+            self._holder.layout.display = self._strip.layout.display = None
+            self.frame = frame
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Tampilkan kemajuan dan galat sebuah pekerjaan di dalam peraga ini."""
+        try:
+            with progress_bars(self.progress.watch):
+                yield
         except InputError as error:
             self._show_problem(escape(str(error)))
         except Exception:
             details = f"<pre>{escape(traceback.format_exc())}</pre>"
             self._show_problem(f"Peraga ini mengalami galat. Laporkan rincian berikut.{details}")
             raise
-        else:
-            self.frame = frame
-            self.notes.value = to_html(map(Paragraph, frame.notes), None)
-            self.picture.layout.visibility = "visible"
 
     def reset(self) -> None:
         """Kembalikan semua penggeser ke posisi semula."""
@@ -101,13 +129,23 @@ class Explorer(ui.VBox):
         for _ in range(2):
             with self._pause():
                 for control, value in self._initial.items():
-                    control.value = value
+                    with suppress(TraitError):  # not on offer until the others are back
+                        control.value = value
             self.redraw()
+
+    def _show_pictures(self, frame: Frame) -> None:
+        for box, panels in [(self._row, frame.panels), (self._strip, frame.strip)]:
+            if len(box.children) != len(panels):
+                box.children = [ui.Image(format="jpeg", layout={"margin": "0"}) for _ in panels]
+            for picture, panel in zip(box.children, panels, strict=True):
+                picture.value = as_jpeg(self._canvas(panel.backdrop).paint(panel))
+                _fit(picture, [panel])
+        _fit(self._holder, frame.panels)
 
     def _show_problem(self, message: str) -> None:
         """Take the last frame away: beside controls that have moved on, its numbers are wrong."""
         self.frame = None
-        self.picture.layout.visibility = "hidden"
+        self._holder.layout.display = self._strip.layout.display = "none"
         self.beside.value = f'<div class="km"><div class="problem">{message}</div></div>'
         self.below.value = self.notes.value = ""
 
@@ -124,19 +162,29 @@ class Explorer(ui.VBox):
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         bundle: dict[str, object] = {WIDGET_VIEW: view, "text/plain": "<Peraga>"}
         if frame := self.frame:
-            still = Canvas(frame.backdrop, frame.title, [*frame.notes, STILL_NOTE]).png(
-                frame.drawing
-            )
+            rows = [
+                [self._canvas(panel.backdrop).paint(panel).convert("RGB") for panel in panels]
+                for panels in (frame.panels, frame.strip)
+            ]
+            still = still_png(frame.title, rows, [*frame.notes, STILL_NOTE])
             blocks = [Section(frame.title, [*frame.beside, *frame.below])]
             bundle["image/png"] = base64.b64encode(still).decode("ascii")
             bundle["text/plain"] = to_text(blocks, TABLE_ROWS)
         display(bundle, raw=True)
 
 
+def _fit(widget: ui.Widget, panels: Sequence[Panel]) -> None:
+    """As wide as these panels, or down to two thirds of that before its neighbour gives way."""
+    width = round(DPI * sum(panel.backdrop.size[0] for panel in panels))
+    layout = widget.layout
+    layout.flex, layout.max_width = f"1 1 {2 * width // 3}px", f"min({width}px, 100%)"
+    layout.min_width, layout.align_self = "0", "flex-start"
+
+
 def _inputs(widgets: Sequence[ui.Widget]) -> Iterator[ui.Widget]:
     """The outermost widgets that have a value; a compound control speaks for its parts."""
     for widget in widgets:
-        if widget.has_trait("value"):
+        if widget.has_trait("value") and not isinstance(widget, ui.HTML):
             yield widget
         else:
             yield from _inputs(getattr(widget, "children", ()))

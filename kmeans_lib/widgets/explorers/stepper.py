@@ -15,10 +15,12 @@ from kmeans_lib.core.loop import lloyd
 from kmeans_lib.core.metrics import Metric
 from kmeans_lib.core.run import Run, as_run
 from kmeans_lib.core.starts import Start, from_labels
+from kmeans_lib.plots.backdrop import CENTROID, DATA, DISTANCE, TRAIL
+from kmeans_lib.plots.clusters import footnotes
 from kmeans_lib.plots.half_step import HalfStep, as_half_step, last_index
-from kmeans_lib.plots.plot import first_attributes
-from kmeans_lib.plots.scene import Scene, omissions
-from kmeans_lib.plots.stage import LEGEND, spans_of, stage_for
+from kmeans_lib.plots.marks import Panel
+from kmeans_lib.plots.scene import Scene
+from kmeans_lib.plots.stage import first_attributes, spans_of, stage_for
 from kmeans_lib.report.centroids import positions
 from kmeans_lib.report.closing import summary
 from kmeans_lib.report.decision import decision
@@ -79,7 +81,7 @@ class _Stepper:
 
         self.player = make.Player(at.index, last_index(run))
         self.point = make.row_chooser(data, row)
-        self.k = make.choice_slider("K", [(str(k), k) for k in range(1, most_k + 1)], run.k)
+        self.k = make.count_slider("K", 1, most_k, run.k)
         self.metric = make.metric_slider(run.rules.metric)
         self.start = StartSliders(run, self.spans, self.write)
         self.axes = []
@@ -100,7 +102,7 @@ class _Stepper:
         settings = [control for name, control in optional.items() if name in wanted]
         settings = [*self.axes, *settings, *filter(None, [self.value])]
         starts = [self.start] if "start" in wanted else []
-        return Explorer([self.player, make.grid(settings), *starts], self.frame)
+        return Explorer([self.player, *settings, *starts], self.frame)
 
     def frame(self) -> Frame:
         shown = tuple(axis.value for axis in self.axes) or first_attributes(self.run.data)
@@ -110,10 +112,17 @@ class _Stepper:
         self.player.set_last(last_index(run))
 
         at, row = HalfStep(run, self.player.value), self.point.value - 1
-        stage = stage_for(run.data, shown, self.spans, (*LEGEND,), run.n_iter, self.movable_row)
+        stage = stage_for(
+            run.data,
+            (DATA, CENTROID, TRAIL, DISTANCE),
+            shown=shown,
+            spans=self.spans,
+            n_iter=run.n_iter,
+            unnamed=self.movable_row,
+        )
         beside, below = self._opening(run) if at.index == 0 else self._working(at, row)
         scene = Scene(at, shown, row, self.movable_row)
-        return Frame(at.title, stage, scene, beside, below, omissions(run.data))
+        return Frame(at.title, [Panel(stage, [scene])], beside, below, footnotes(run.data))
 
     def _rerun(self, centroids: tuple[object, ...], metric: Metric, value: float | None) -> Run:
         """The run that the controls describe: the original one if they have not moved."""

@@ -1,0 +1,128 @@
+"""What stands still in a picture: labelled axes, a legend, and perhaps some scenery."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis, XAxis
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from kmeans_lib.core.notation import Notation
+from kmeans_lib.plots.palette import INK, colour, marker
+
+Drawing = Callable[[Axes], None]
+Span = tuple[float, float]
+MOST_KEYS_IN_A_ROW = 4
+MOST_QUIET_STRETCH = 1.2
+
+
+class Key(NamedTuple):
+    """One entry of a legend."""
+
+    label: str
+    colour: str = INK
+    marker: str = ""
+    line: str = ""
+    size: float = 6
+    fill: str = "full"
+
+    def handle(self) -> Line2D:
+        look = {"marker": self.marker, "linestyle": self.line, "fillstyle": self.fill}
+        handle = Line2D([], [], color=self.colour, label=self.label, markersize=self.size)
+        handle.update(look)
+        return handle
+
+
+DATA = Key("data", marker="o")
+CENTROID = Key("centroid", marker="o", size=12, fill="none")
+TRAIL = Key("jejak", marker=".", line="-")
+DISTANCE = Key("jarak", line="--")
+
+
+def cluster_keys(names: Iterable[str]) -> tuple[Key, ...]:
+    return tuple(Key(name, colour(c), marker(c)) for c, name in enumerate(names))
+
+
+class Scale(NamedTuple):
+    """One axis. `ticks` are (place, text) pairs; without them, round numbers are chosen."""
+
+    label: str
+    span: Span
+    ticks: tuple[tuple[float, str], ...] | None = None
+    margin: float = 0.05  # as a share of the span, at each end
+
+    @property
+    def limits(self) -> Span:
+        low, high = self.span
+        return low - self.margin * (high - low), high + self.margin * (high - low)
+
+
+def counted(label: str, first: int, last: int) -> Scale:
+    """An axis of whole numbers."""
+    numbers = range(first, last + 1, math.ceil((last - first + 1) / 12))
+    return Scale(label, (first - 0.3, last + 0.3), tuple((n, str(n)) for n in numbers), 0.02)
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """Equal backdrops may share one canvas."""
+
+    x: Scale
+    y: Scale
+    legend: tuple[Key, ...] = ()
+    title: str = ""
+    size: tuple[float, float] = (5.2, 4.2)  # inches
+    most_unequal: float = 0  # axes within this ratio of one scale are drawn to one scale
+    scenery: Drawing | None = None
+
+    def draw(self, ax: Axes) -> None:
+        """Set the limits, and draw the labels, ticks and legend."""
+        ax.set(xlim=self.x.limits, ylim=self.y.limits)
+        for axis, scale, side in [(ax.xaxis, self.x, "bottom"), (ax.yaxis, self.y, "left")]:
+            axis.set_label_text(shortened(scale.label))
+            if scale.ticks is None:
+                set_ticks(axis, scale.span, most=8 if min(self.size) > 3 else 5)
+            else:
+                axis.set_ticks([at for at, _ in scale.ticks], [text for _, text in scale.ticks])
+                ax.spines[side].set_visible(bool(scale.ticks))
+        if self.legend:
+            keys = [key.handle() for key in self.legend]
+            columns = min(len(keys), MOST_KEYS_IN_A_ROW)
+            ax.legend(handles=keys, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=columns)
+        ax.set_title(self.title, fontsize=11, pad=24 if self.legend else 6)
+
+    def finish(self, ax: Axes, lay_out: Callable[[], None] = lambda: None) -> None:
+        """Draw what depends on the size that `lay_out` gives the axes."""
+        lay_out()
+        height = np.ptp(ax.get_ylim())
+        self._equalise(ax)
+        if np.ptp(ax.get_ylim()) > MOST_QUIET_STRETCH * height:  # longer numbers need more room
+            lay_out()
+            self._equalise(ax)
+        if self.scenery:
+            self.scenery(ax)
+
+    def _equalise(self, ax: Axes) -> None:
+        """Widen one axis until both share a scale, so that equal distances look equal."""
+        limits = np.array([ax.get_xlim(), ax.get_ylim()])
+        per_pixel = np.ptp(limits, axis=1) / ax.bbox.size
+        if per_pixel.max() <= self.most_unequal * per_pixel.min():
+            halves = per_pixel.max() * ax.bbox.size / 2
+            xlim, ylim = limits.mean(axis=1)[:, None] + np.outer(halves, [-1, 1])
+            ax.set(xlim=xlim, ylim=ylim)
+
+
+def set_ticks(axis: Axis, span: Span, most: int = 8) -> None:
+    """Round ticks with a decimal comma, and fewer of them if their numbers are long."""
+    write = Notation(decimals=max(0, -math.floor(math.log10(span[1] - span[0]))))
+    widest = max(len(write.fixed(end).text) for end in span) * isinstance(axis, XAxis)
+    axis.set_major_locator(MaxNLocator(most if widest < 6 else 4, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(lambda value, _: write.coordinate(value).text)
+
+
+def shortened(text: str, width: int = 48) -> str:
+    return text if len(text) <= width else f"{text[: width - 1]}…"

@@ -1,0 +1,31 @@
+"""A clustering at a glance, for the text beside a picture."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from kmeans_lib.core.arrays import Floats, Indices
+from kmeans_lib.core.notation import Notation, cluster_name
+from kmeans_lib.report.document import Table, cluster_cell, figure_cell, table_of
+
+
+def clusters_table(
+    features: Sequence[str], labels: Indices, centroids: Floats, write: Notation
+) -> Table:
+    sizes = np.bincount(labels, minlength=len(centroids))
+    rows = [
+        [cluster_cell(cluster), sizes[cluster], *map(write.fixed, centroid)]
+        for cluster, centroid in enumerate(centroids)
+    ]
+    return table_of("Banyak anggota dan centroid", ["Klaster", "Anggota", *features], rows)
+
+
+def cross_table(caption: str, groups: Sequence[object], origins: Indices, labels: Indices) -> Table:
+    """How many points of each known group went to each cluster, with the most marked."""
+    k = int(labels.max()) + 1
+    counts = [np.bincount(labels[origins == group], minlength=k) for group in range(len(groups))]
+    rows = [
+        [str(name), *(figure_cell(count, count == row.max(), c) for c, count in enumerate(row))]
+        for name, row in zip(groups, counts, strict=True)
+    ]
+    return table_of(caption, ["Asal", *map(cluster_name, range(k))], rows)

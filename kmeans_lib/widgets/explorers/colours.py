@@ -1,0 +1,86 @@
+"""How few colours does a photograph need?"""
+
+import math
+import os
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.image import AxesImage
+from PIL import Image
+
+from kmeans_lib.core.dataset import distinct_rows
+from kmeans_lib.core.errors import known_arguments
+from kmeans_lib.core.inputs import as_dataset
+from kmeans_lib.core.kmeans import kmeans
+from kmeans_lib.core.notation import Notation
+from kmeans_lib.data.photo import CREDIT, Pixels, load_photo
+from kmeans_lib.plots.backdrop import Backdrop, Scale
+from kmeans_lib.plots.marks import Panel
+from kmeans_lib.report.document import Block, Paragraph, table_of
+from kmeans_lib.widgets import controls as make
+from kmeans_lib.widgets.explorer import Explorer, Frame
+
+COUNTS = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64]
+VIEW = 480, 320  # the photograph is shrunk to fit in this many pixels
+SAMPLE = 2000  # pixels that the palette is learnt from
+MOST_ITERATIONS = 20
+
+
+@known_arguments
+def colours(photo: str | os.PathLike[str] | bytes | None = None) -> Explorer:
+    """Peraga: gambar ulang sebuah foto dengan K warna saja.
+
+    photo: nama atau isi berkas foto Anda. Bila kosong, foto bawaan yang dipakai.
+    """
+    (image := Image.fromarray(load_photo(photo))).thumbnail(VIEW)
+    original, write = np.asarray(image), Notation()
+    pixels = as_dataset(original.reshape(-1, 3))
+    sample = pixels.points[pixels.sample(SAMPLE)]
+    most = len(distinct_rows(sample, np.arange(len(sample)), max(COUNTS)))
+    counts = sorted({min(count, most) for count in COUNTS})
+    k, before = make.ladder_slider("Banyak warna", counts, min(4, most)), _panel("Asli", original)
+    notes = [
+        f"Palet dipelajari dari {len(sample)} piksel, paling lama {MOST_ITERATIONS} iterasi.",
+        *[CREDIT] * (photo is None),
+    ]
+
+    @lru_cache
+    def frame(k: int) -> Frame:
+        run = kmeans(sample, k, n_init=1, max_iter=MOST_ITERATIONS, round_centroids=0)
+        palette = run.centroids.astype(np.uint8)
+        painted = palette[run.predict(pixels)]
+        error = np.sqrt(((painted - pixels.points) ** 2).sum(axis=1)).mean()
+        bits = math.ceil(math.log2(k))
+        size = (bits * len(pixels) + 24 * k) / (24 * len(pixels))
+        header = ["Bit per piksel", "Ukuran terhadap aslinya", "Rata-rata jarak ke warna asli"]
+        text: list[Block] = [
+            table_of("", header, [[bits, write.percent(size), write.fixed(error)]]),
+            Paragraph("Ukuran dihitung tanpa kompresi lain, dan sudah termasuk paletnya."),
+        ]
+        after = _panel("Hasil dan paletnya", painted.reshape(original.shape), palette)
+        return Frame(f"Foto dengan {k} warna", [before, after], text, notes=notes)
+
+    return Explorer([k], lambda: frame(k.value))
+
+
+def _panel(title: str, photo: Pixels, palette: Pixels | None = None) -> Panel:
+    """The photograph in the middle of the view, above a strip for the palette."""
+    height, width = np.array(photo.shape[:2]) * min(VIEW[::-1] / np.array(photo.shape[:2]))
+    pictures = [(photo, (-width / 2, width / 2, -height / 2, height / 2))]
+    half_width, half_height = VIEW[0] / 2, VIEW[1] / 2
+    if palette is not None:
+        dark_to_light = palette[np.argsort(palette.sum(axis=1), kind="stable")]
+        pictures.append(
+            (dark_to_light[None], (-half_width, half_width, -half_height - 30, -half_height - 8))
+        )
+
+    def draw(ax: Axes) -> None:
+        for picture, extent in pictures:
+            ax.add_image(AxesImage(ax, data=picture, extent=extent, interpolation="nearest"))
+
+    x, y = (
+        Scale("", (-half_width, half_width), (), 0),
+        Scale("", (-half_height - 30, half_height), (), 0),
+    )
+    return Panel(Backdrop(x, y, title=title, size=(4.6, 3.6), most_unequal=math.inf), [draw])

@@ -1,0 +1,28 @@
+"""A progress bar inside a widget, where printed text would go unseen."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import ipywidgets as ui
+
+from kmeans_lib.report.bars import PATIENCE
+
+
+class Progress(ui.FloatProgress):
+    def __init__(self) -> None:
+        look = {"style": {"description_width": "initial"}, "layout": {"display": "none"}}
+        super().__init__(max=1, **look)
+        self.layout.width = "auto"
+
+    def watch(self, items: Sequence[Any], label: str) -> Iterator[Any]:
+        """The items. The bar appears once they have taken a while, and goes when they end."""
+        started = time.monotonic()
+        try:
+            for done, item in enumerate(items):
+                if time.monotonic() - started >= PATIENCE:
+                    self.description, self.value = label, done / len(items)
+                    self.layout.display = None
+                yield item
+        finally:
+            self.layout.display = "none"
