@@ -1,6 +1,6 @@
 """Points in their clusters' colours, and the centroids among them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,13 +47,17 @@ def result_of(run: Run) -> Clusters:
 
 
 def centroid_stamps(
-    ax: Axes, spots: Floats, data: Dataset, shown: tuple[int, ...]
+    ax: Axes, spots: Floats, data: Dataset, shown: tuple[int, ...], lines: Sequence[Floats] = ()
 ) -> Iterator[Stamp]:
+    """Each centroid's marker, and its name where that crosses the fewest points and `lines`."""
     # A ring lets a point under it show; in a crowd it needs white to be seen at all.
     crowded = len(data) > MOST_NAMES
     backing, to_points = "white" if crowded else "none", 72 / ax.figure.dpi
     places = ax.transData.transform(spots) * to_points
     taken = [(*place, 22, 15) for place in places]
+    for line in lines:
+        along = np.linspace(line[:-1], line[1:], 12).reshape(-1, 2)
+        taken += [(x, y, 10, 6) for x, y in ax.transData.transform(along) * to_points]
     if not crowded:
         for x, y in ax.transData.transform(placed(data.points, shown)) * to_points:
             taken += [(x, y, 14, 10), (x, y - 16, 30, 11)]  # the dot, and the name under it

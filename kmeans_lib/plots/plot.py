@@ -10,7 +10,7 @@ from kmeans_lib.core.inputs import as_dataset
 from kmeans_lib.core.notation import cluster_name
 from kmeans_lib.core.quality import as_groups
 from kmeans_lib.core.run import Run
-from kmeans_lib.plots.backdrop import cluster_keys, shortened
+from kmeans_lib.plots.backdrop import CENTROID, DATA, TRAIL, cluster_keys, shortened
 from kmeans_lib.plots.canvas import Canvas
 from kmeans_lib.plots.clusters import Clusters, footnotes
 from kmeans_lib.plots.half_step import as_half_step
@@ -56,7 +56,8 @@ def plot(data_or_run: object, *, step: int = -1, labels: object = None, title: s
                 "Hasil km.kmeans sudah memiliki label. Hapus labels, atau berikan data."
             )
         at = as_half_step(data_or_run, step)
-        return _picture(title or at.title, run_panel(at), footnotes(at.run.data))
+        legend = (DATA, CENTROID, TRAIL)[: 2 + (at.index > 1)]
+        return _picture(title or at.title, run_panel(at, legend=legend), footnotes(at.run.data))
     if step != -1:
         raise InputError("step hanya berlaku untuk hasil km.kmeans. Hapus step, atau berikan run.")
     data = as_dataset(data_or_run)

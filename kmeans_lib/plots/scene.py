@@ -88,7 +88,7 @@ class Scene:
         for cluster, path in enumerate(paths):
             yield from (dot(stop, colour(cluster), 4) for stop in path[:-1])
         spots = np.array([path[-1] for path in paths])
-        yield from centroid_stamps(ax, spots, self.at.run.data, self.shown)
+        yield from centroid_stamps(ax, spots, self.at.run.data, self.shown, [p[-3:] for p in paths])
 
     def _highlights(self) -> Iterator[Stamp]:
         if self.chosen is not None:

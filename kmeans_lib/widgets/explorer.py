@@ -63,7 +63,7 @@ class Explorer(ui.VBox):
         self.progress = Progress()
         self._row, self._strip = (ui.Box(layout={"flex_flow": "row wrap"}) for _ in range(2))
         self.beside = ui.HTML(layout={"flex": "1 1 400px", "min_width": "0"})
-        self.below, self.notes = ui.HTML(), ui.HTML()
+        self.below, self.notes = ui.HTML(), ui.HTML().add_class("km-notes")
         self._holder = ui.VBox([self._row, self.notes], layout={"margin": "0 12px 0 0"})
         reset = ui.Button(description="Atur ulang", icon="undo", layout={"flex": "none"})
         reset.on_click(lambda _: self.reset())

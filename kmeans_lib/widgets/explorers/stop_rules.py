@@ -24,7 +24,7 @@ RULES = {
     "Perubahan J ≤ nilai ambang": "objective",
     "Rasio BCV/WCV tidak naik lagi": "ratio",
 }
-HEADER = ["Iterasi", "Berpindah", "Geser terbesar", "Perubahan J", "BCV/WCV"]
+HEADER = ["Iterasi", "Berpindah", "Pergeseran", "Perubahan J", "BCV/WCV"]
 
 
 @known_arguments
@@ -43,7 +43,7 @@ def stop_rules(run: Run) -> Explorer:
         text = [_evidence(max(longest, this, key=lambda each: each.n_iter), this, write)]
         verdict = Paragraph(f"{decision(this, this.n_iter, write)} {summary(this, write)}")
         title = f"Berhenti pada iterasi {this.n_iter}"
-        return Frame(title, [run_panel(the_end(this))], [*text, verdict], notes=footnotes(run.data))
+        return Frame(title, [run_panel(the_end(this))], [verdict, *text], notes=footnotes(run.data))
 
     return Explorer([rule, tol], frame)
 

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from kmeans_lib.core.metrics import LAMBDAS, minkowski
 from kmeans_lib.core.notation import Notation
 from kmeans_lib.plots.backdrop import Backdrop, Key, Scale
 from kmeans_lib.plots.figures import FAINT, circle
@@ -16,7 +15,7 @@ from kmeans_lib.widgets import controls as make
 from kmeans_lib.widgets.explorer import Explorer, Frame
 
 ORIGIN, P = np.zeros(2), np.array([0.8, 0.8])
-LEGEND = Key("berjarak 1 dari O", colour(0), line="-"), Key("λ = 1, 2, dan ∞", FAINT, line="-")
+LEGEND = (Key("berjarak 1 dari O", colour(0), line="-"),)
 
 
 def unit_circle() -> Explorer:
@@ -24,10 +23,10 @@ def unit_circle() -> Explorer:
     metric, write = make.lambda_slider(1), Notation()
     x, y = (Scale(f"{name} (tanpa satuan)", (-1.1, 1.1)) for name in ("x₁", "x₂"))
     chart = Backdrop(x, y, LEGEND, most_unequal=math.inf)
-    fixed = [Stroke(circle(ORIGIN, 1, minkowski(p)), FAINT, 1) for p in LAMBDAS.values()]
+    axes = [Stroke([(-2, 0), (2, 0)], FAINT, 1), Stroke([(0, -2), (0, 2)], FAINT, 1)]
     points = [
         dot(ORIGIN),
-        label("O", ORIGIN),
+        label("O", ORIGIN, dx=10, dy=10),
         dot(P, colour(1), 9, "s"),
         label("P", P, colour(1), -12, 0),
     ]
@@ -40,7 +39,7 @@ def unit_circle() -> Explorer:
             Paragraph(f"Jadi, P berada di {'dalam' if length < 1 else 'luar'} garis biru."),
         ]
         outline = Stroke(circle(ORIGIN, 1, metric.value), colour(0), 3)
-        panel = Panel(chart, [*fixed, outline, *points])
+        panel = Panel(chart, [*axes, outline, *points])
         return Frame(f"Jarak {metric_name(metric.value)}", [panel], text)
 
     return Explorer([metric], frame)
