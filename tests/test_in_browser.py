@@ -104,7 +104,7 @@ def test_a_table_is_uploaded_and_its_report_downloaded(lab):
     expect(cell.locator(".problem")).to_contain_text("bukan tabel")
     upload("desa.csv", TABLE.replace(b"900", b"-"))
     expect(cell.locator(".problem")).to_contain_text("Ada 1 baris yang kosong")
-    cell.get_by_label("Nilai kosong").select_option("Buang barisnya (drop)")
+    cell.get_by_label("Nilai kosong").select_option("Buang barisnya")
     cell.get_by_label("K", exact=True).select_option("2")
     expect(cell).to_contain_text("4 data dalam 2 klaster")
 

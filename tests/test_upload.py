@@ -44,8 +44,10 @@ def test_a_new_file_inherits_no_way_of_reading_and_no_credit(explorer):
     for _ in range(2):
         send(explorer, TABLE.replace(b"900", b"-"))
         assert "Ada 1 baris yang kosong" in explorer.beside.value
+        assert "pilih &quot;Buang barisnya&quot;" in explorer.beside.value
         control(explorer, "Nilai kosong").value = "zero"
         assert explorer.frame.title == "5 data dalam 3 klaster"
+        control(explorer, "K").value = 2
         send(explorer, TABLE)
     assert "Gapminder" not in explorer.notes.value
 
@@ -68,7 +70,7 @@ def test_another_sheet_brings_its_own_columns(tmp_path):
             page.append(row)
     book.save(tmp_path / "panen.xlsx")
     explorer = km.widgets.upload(tmp_path / "panen.xlsx")
-    control(explorer, "Lembar (sheet)").value = "Dua"
+    control(explorer, "Lembar").value = "Dua"
     assert explorer.frame.title == "6 data dalam 3 klaster"
     assert control(explorer, "Namai menurut").value == "Jagung"
     control(explorer, "Hitungan Excel").click()

@@ -23,10 +23,7 @@ def profile_part(this: Calculation) -> list[Block]:
         return cluster_profiles(data, in_units, titles)
 
     blocks: list[Block] = [
-        Paragraph(
-            f'Klaster dinamai dari rendah ke tinggi menurut centroidnya pada "'
-            f'{data.features[this.order_by or 0]}". Nama itu tidak menilai atribut yang lain.'
-        ),
+        naming(this),
         centroids_in_units(this),
     ]
     if len(data.features) > 1:
@@ -35,6 +32,13 @@ def profile_part(this: Calculation) -> list[Block]:
         )
     flattened = ", diproyeksikan ke dua komponen utama (PCA)" * (len(data.features) > 2)
     return [*blocks, Figure(f"Sebaran data dan centroid{flattened}", scatter)]
+
+
+def naming(this: Calculation) -> Paragraph:
+    return Paragraph(
+        f'Klaster dinamai dari rendah ke tinggi menurut centroidnya pada "'
+        f'{this.original.features[this.order_by or 0]}". Nama itu tidak menilai atribut yang lain.'
+    )
 
 
 def centroids_in_units(this: Calculation) -> Table:

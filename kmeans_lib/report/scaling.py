@@ -27,7 +27,8 @@ def scaling_notice(data: Dataset, scaling: Scaling | None, automatic: bool) -> l
     if scaling is not None and not automatic:
         return [f"Data diskalakan dengan {METHODS[scaling.method]} sebelum dikelompokkan."]
     if (pair := lopsided_pair(data)) is None:
-        return []
+        alike = f"rentang terlebar tidak lebih dari {LOPSIDED} kali rentang tersempit"
+        return [f"Data tidak diskalakan; {alike}."] * (automatic and len(data.features) > 1)
     wide, narrow = (f'"{data.features[j]}"' for j in pair)
     why = f"rentang {wide} lebih dari {LOPSIDED} kali rentang {narrow}"
     if scaling is not None:

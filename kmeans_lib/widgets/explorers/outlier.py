@@ -55,7 +55,10 @@ def outlier() -> Explorer:
         ]
         text: list[Block] = [
             table_of("", ["Pusat klaster", "C1", "C2", "Banyak anggota C2"], rows),
-            Paragraph("Median memakai jarak Manhattan. Dua yang lain memakai jarak Euclidean."),
+            Paragraph(
+                "Ketiganya dimulai dari tengah kedua gumpalan. Median memakai jarak Manhattan, "
+                "dan dua yang lain memakai jarak Euclidean."
+            ),
         ]
         marks: list[Mark] = [
             result_of(runs[centre.label]),

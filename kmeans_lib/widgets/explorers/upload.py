@@ -18,19 +18,18 @@ from kmeans_lib.report.analysis import Analysis, analyze
 from kmeans_lib.report.choice import recommendation
 from kmeans_lib.report.closing import quality_line
 from kmeans_lib.report.document import Block, Bullets, Paragraph
-from kmeans_lib.report.profiles import centroids_in_units, members_table
+from kmeans_lib.report.profiles import centroids_in_units, members_table, naming
 from kmeans_lib.widgets import controls as make
 from kmeans_lib.widgets.explorer import Explorer, Frame
 from kmeans_lib.widgets.transfer import Downloads, FileChooser, Upload
 
-# A label ends in the word that messages and Python code use for the choice.
 MISSING = {
     "Belum dipilih": None,
-    "Buang barisnya (drop)": "drop",
-    "Isi dengan nol (zero)": "zero",
-    "Isi dengan rata-rata (mean)": "mean",
+    "Buang barisnya": "drop",
+    "Isi dengan nol": "zero",
+    "Isi dengan rata-rata": "mean",
 }
-DECIMALS = {"Otomatis": None, 'Koma (decimal=",")': ",", 'Titik (decimal=".")': "."}
+DECIMALS = {"Otomatis": None, "Koma": ",", "Titik": "."}
 SCALES = {
     "Otomatis": "auto",
     "Normalisasi min-max": "minmax",
@@ -38,7 +37,19 @@ SCALES = {
     "Tanpa penskalaan": "none",
 }
 FORMATS = {"Laporan Word": ".docx", "Hitungan Excel": ".xlsx", "Laporan HTML": ".html"}
-EXAMPLE = "negara"
+EXAMPLE, FIRST_K = "negara", 3
+# The library's messages name Python arguments. Here the reader has menus instead.
+IN_MENU_WORDS = {
+    "Pilih missing=": "Pada pilihan Nilai kosong, pilih missing=",
+    "Tambahkan decimal=": "Pada pilihan Tanda desimal, pilih decimal=",
+    "tambahkan decimal=": "pilih decimal=",
+    "Periksa decimal": "Periksa Tanda desimal",
+    "pilih kolom lain saja dengan columns": "hapus centang kolom itu",
+    " dengan columns": " dengan menghapus centangnya",
+    "dipilih dengan sheet": "dipilih pada pilihan Lembar",
+    **{f'missing="{word}"': f'"{label}"' for label, word in MISSING.items()},
+    **{f'decimal="{mark}"': f'"{label}"' for label, mark in DECIMALS.items()},
+}
 
 
 @known_arguments
@@ -57,17 +68,23 @@ def upload(file: str | os.PathLike[str] | None = None) -> Explorer:
     ).explorer
 
 
+def _in_menu_words(message: str) -> str:
+    for python, menu in IN_MENU_WORDS.items():
+        message = message.replace(python, menu)
+    return message
+
+
 class _Workbench:
     def __init__(self, first: Upload, credit: str = "") -> None:
         self.file = FileChooser(first, ".csv,.tsv,.txt,.xlsx,.xls,.ods")
         self.credits = {first: credit}
-        self.sheet, self.order = make.menu("Lembar (sheet)", {}), make.menu("Namai menurut", {})
+        self.sheet, self.order = make.menu("Lembar", {}), make.menu("Namai menurut", {})
         self.decimal, self.missing = (
             make.menu("Tanda desimal", DECIMALS),
             make.menu("Nilai kosong", MISSING),
         )
-        self.scale, self.columns = make.menu("Skala", SCALES), make.Checklist("Atribut (columns)")
-        self.k = make.menu("K", {"Otomatis": None} | {str(k): k for k in range(2, 11)}, 3)
+        self.scale, self.columns = make.menu("Skala", SCALES), make.Checklist("Atribut")
+        self.k = make.menu("K", {"Otomatis": None} | {str(k): k for k in range(2, 11)}, FIRST_K)
         self.downloads = Downloads(FORMATS, self.report)
         self.analysis: Analysis | None = None
         self.opened: Upload | None = None
@@ -81,6 +98,12 @@ class _Workbench:
     def frame(self) -> Frame:
         self.analysis = None
         self.downloads.withdraw()
+        try:
+            return self._analysed()
+        except InputError as error:
+            raise InputError(_in_menu_words(str(error))) from None
+
+    def _analysed(self) -> Frame:
         if self.opened != self.file.value:
             self._open()
         table = self._read()
@@ -98,8 +121,9 @@ class _Workbench:
         panel = Panel(stage_for(data), [Clusters(data, analysis.labels, centroids)])
         beside: list[Block] = [
             centroids_in_units(this),
+            naming(this),
             quality_line(this.run),
-            Bullets(analysis.notes),
+            Bullets([*map(_in_menu_words, analysis.notes)]),
         ]
         if analysis.choice is not None:
             beside.append(Paragraph(recommendation(analysis.choice)))
@@ -107,8 +131,9 @@ class _Workbench:
         return Frame(title, [panel], beside, [members_table(this)], footnotes(data, borders=False))
 
     def _open(self) -> None:
-        """What was chosen to read one file says nothing about the next."""
-        self.decimal.index = self.missing.index = 0
+        """What was chosen for one file says nothing about the next."""
+        self.decimal.index = self.missing.index = self.scale.index = 0
+        self.k.value = FIRST_K
         self.columns.offer([])
         make.offer(self.sheet, {"Otomatis": None})
         make.offer(
@@ -123,7 +148,8 @@ class _Workbench:
         if not (columns := self.columns.ticked):
             raise InputError("Centang paling sedikit satu atribut.")
         make.offer(self.order, {name: name for name in columns})
-        table = self.table(content, sheet=sheet, columns=columns, decimal=decimal, quiet=True)
+        wanted = columns if self.columns.value else None  # None also reports empty columns
+        table = self.table(content, sheet=sheet, columns=wanted, decimal=decimal, quiet=True)
         table.attrs["credit"] = self.credits.get(self.file.value, "")
         return table
 

@@ -1,0 +1,112 @@
+"""Each lecture's run time and size, and the time that each of its explorers takes per move.
+
+A move is timed twice. In the kernel: every control is moved through its first notches, each for
+the first time, so that nothing is cached. In JupyterLab: from a key press on the first control
+until the last picture has loaded.
+"""
+
+import io
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import ipywidgets as ui
+import nbformat
+from nbclient import NotebookClient
+
+from kmeans_lib.course.folders import CHECKOUT_NOTEBOOKS, notebooks_in
+from kmeans_lib.widgets.explorer import Explorer
+from tests.browser import Lab, jupyter_lab
+from tests.controls import controls_of
+
+NOTCHES = 6
+KEYS = (["ArrowRight"] * 2 + ["ArrowLeft"] * 2) * 3
+STOPWATCH = """cell => {
+    document.addEventListener('keydown', event => window.pressed = event.timeStamp, true);
+    cell.addEventListener('load', () => window.laps.push(performance.now() - window.pressed), true);
+}"""
+
+
+def explorers_of(path: Path) -> Iterator[tuple[str, Explorer]]:
+    """The last line of each cell that shows an explorer, and that explorer."""
+    names: dict[str, object] = {}
+    for cell in nbformat.read(path, 4).cells:
+        if cell.cell_type == "code":
+            *before, last = cell.source.splitlines()
+            shows = last.startswith("km.widgets.")
+            with redirect_stdout(io.StringIO()):
+                exec("\n".join(before) if shows else cell.source, names)
+            if shows:
+                yield last, eval(last, names)
+
+
+def in_the_kernel(explorer: Explorer) -> list[float]:
+    times = []
+    for control in list(controls_of(explorer)):
+        if control.has_trait("index"):
+            name, values = "index", range(len(control.options))
+        elif isinstance(control, ui.IntSlider):
+            name, values = "value", range(control.max + 1)
+        else:
+            continue
+        first = getattr(control, name)
+        for value in [v for v in values[:: -(-len(values) // NOTCHES)] if v != first]:
+            started = time.perf_counter()
+            setattr(control, name, value)
+            times.append(1000 * (time.perf_counter() - started))
+        explorer.reset()
+    return times
+
+
+def in_the_browser(lab: Lab, code: str) -> list[float]:
+    cell = lab.cell(code)
+    cell.locator("img.widget-image").first.wait_for()
+    cell.evaluate(STOPWATCH)
+    sliders = cell.locator(".noUi-target:not([disabled]) .noUi-handle")
+    # `paths` has a λ that changes the text alone, and `upload` begins with menus of one option.
+    menus = cell.locator("select")
+    control = (
+        sliders.nth(int("paths" in code)) if sliders.count() else menus.nth(4 * ("upload" in code))
+    )
+    control.focus()
+    times = []
+    for key in KEYS:
+        lab.page.evaluate("window.laps = []")
+        lab.page.keyboard.press(key)
+        lab.page.wait_for_timeout(500)
+        times += lab.page.evaluate("window.laps")[-1:]
+    return times
+
+
+def main() -> None:
+    lectures = notebooks_in(CHECKOUT_NOTEBOOKS / "kuliah")
+    print("| Lecture | Seconds | MB |\n|---|---|---|")
+    for path in lectures:
+        started = time.perf_counter()
+        NotebookClient(nbformat.read(path, 4), extra_arguments=["--log-level=ERROR"]).execute()
+        seconds, size = time.perf_counter() - started, path.stat().st_size / 1e6
+        print(f"| {path.stem} | {seconds:.1f} | {size:.2f} |", flush=True)
+
+    print("\n| Lecture | Explorer | Kernel, median | Kernel, slowest | JupyterLab, median |")
+    print("|---|---|---|---|---|")
+    with TemporaryDirectory() as folder, jupyter_lab(folder) as lab:
+        for path in lectures:
+            kernel = {code: in_the_kernel(explorer) for code, explorer in explorers_of(path)}
+            lab.open(Path(shutil.copy(path, folder)).name)
+            lab.run_all()
+            for code, times in kernel.items():
+                laps = in_the_browser(lab, code)
+                seen = f"{median(laps):.0f}" if laps else "–"
+                name = re.findall(r"\w+", code)[2]
+                figures = f"{median(times):.0f} | {max(times):.0f} | {seen}"
+                print(f"| {int(path.stem[:2])} | {name} | {figures} |", flush=True)
+            lab.command("docmanager:save")
+
+
+if __name__ == "__main__":
+    main()
