@@ -25,7 +25,8 @@ from tests.browser import Lab, jupyter_lab
 from tests.controls import controls_of
 
 NOTCHES = 6
-KEYS = (["ArrowRight"] * 2 + ["ArrowLeft"] * 2) * 3
+SLIDER_KEYS = (["ArrowRight"] * 2 + ["ArrowLeft"] * 2) * 3
+MENU_KEYS = (["ArrowDown"] * 2 + ["ArrowUp"] * 2) * 3
 STOPWATCH = """cell => {
     document.addEventListener('keydown', event => window.pressed = event.timeStamp, true);
     cell.addEventListener('load', () => window.laps.push(performance.now() - window.pressed), true);
@@ -70,12 +71,17 @@ def in_the_browser(lab: Lab, code: str) -> list[float]:
     sliders = cell.locator(".noUi-target:not([disabled]) .noUi-handle")
     # `paths` has a λ that changes the text alone, and `upload` begins with menus of one option.
     menus = cell.locator("select")
-    control = (
-        sliders.nth(int("paths" in code)) if sliders.count() else menus.nth(4 * ("upload" in code))
-    )
+    is_slider = sliders.count() > 0 and "stop_rules" not in code
+    control = sliders.nth(int("paths" in code)) if is_slider else menus.nth(4 * ("upload" in code))
+    if "stop_rules" in code:  # only its threshold changes the picture
+        control.select_option(index=1)
+        control, is_slider = cell.locator(".noUi-handle"), True
+        lab.page.wait_for_timeout(500)
+        for _ in range(5):
+            control.press("ArrowRight", delay=100)
     control.focus()
     times = []
-    for key in KEYS:
+    for key in SLIDER_KEYS if is_slider else MENU_KEYS:
         lab.page.evaluate("window.laps = []")
         lab.page.keyboard.press(key)
         lab.page.wait_for_timeout(500)

@@ -19,12 +19,15 @@ from kmeans_lib.core.run import Run
 from kmeans_lib.core.step import Step
 
 if TYPE_CHECKING:
-    from kmeans_lib import widgets
+    from kmeans_lib import questions, widgets
     from kmeans_lib.data.bundled import load
     from kmeans_lib.data.photo import load_photo
     from kmeans_lib.data.reader import read_table
     from kmeans_lib.data.scaling import scale
     from kmeans_lib.plots.plot import plot
+    from kmeans_lib.questions.practice import practice
+    from kmeans_lib.questions.student import ask, check, hint, progress, quiz
+    from kmeans_lib.questions.watch import watch
     from kmeans_lib.report.analysis import analyze
     from kmeans_lib.report.choice import choose_k
     from kmeans_lib.report.show import show
@@ -35,17 +38,25 @@ __all__ = [
     "Run",
     "Step",
     "analyze",
+    "ask",
+    "check",
     "choose_k",
     "davies_bouldin",
     "explain",
+    "hint",
     "kmeans",
     "load",
     "load_photo",
     "plot",
+    "practice",
+    "progress",
+    "questions",
+    "quiz",
     "read_table",
     "scale",
     "show",
     "silhouette",
+    "watch",
     "widgets",
 ]
 
@@ -60,11 +71,14 @@ _LAZY_FUNCTIONS = {
     "analyze": "report.analysis",
     "choose_k": "report.choice",
     "show": "report.show",
+    **dict.fromkeys(["ask", "check", "hint", "progress", "quiz"], "questions.student"),
+    "practice": "questions.practice",
+    "watch": "questions.watch",
 }
 
 
 def __getattr__(name: str) -> object:
-    if name == "widgets":
+    if name in ("questions", "widgets"):
         return import_module(f"{__name__}.{name}")
     if name in _LAZY_FUNCTIONS:
         return getattr(import_module(f"{__name__}.{_LAZY_FUNCTIONS[name]}"), name)

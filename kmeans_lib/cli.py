@@ -10,7 +10,7 @@ from typing import Any
 from unittest.mock import patch
 
 from kmeans_lib.core.errors import InputError
-from kmeans_lib.course.folders import course_folder, notebooks_in
+from kmeans_lib.course.folders import course_folder
 
 # argparse looks each of its own messages up through gettext, which has no Indonesian for it.
 ARGPARSE_WORDS = {
@@ -108,7 +108,9 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Pilihan lain diteruskan ke JupyterLab, misalnya --port=9000 atau --no-browser.",
     )
     _add_solve(commands.add_parser("solve", help="kelompokkan sebuah tabel dan buat laporannya"))
-    refresh = commands.add_parser("refresh", help="jalankan semua notebook dan simpan keluarannya")
+    refresh = commands.add_parser(
+        "refresh", help="turunkan latihan dari solusinya, dan perbarui keluaran semua notebook"
+    )
     for command in (lab, refresh):
         where = "folder notebook (bawaan: materi kuliah)"
         command.add_argument("folder", nargs="?", type=Path, metavar="FOLDER", help=where)
@@ -157,7 +159,7 @@ def _lab(folder: Path, options: Sequence[str]) -> None:
 
 
 def _refresh(folder: Path) -> None:
-    from kmeans_lib.course.refresh import refresh
+    from kmeans_lib.course.refresh import refresh_folder
 
-    for path in notebooks_in(folder):
-        print(f"{path.relative_to(folder)}: {'diperbarui' if refresh(path) else 'tidak berubah'}")
+    for path, changed in refresh_folder(folder):
+        print(f"{path.relative_to(folder)}: {'diperbarui' if changed else 'tidak berubah'}")

@@ -48,6 +48,11 @@ class Dataset:
         """Nama sebuah baris. Nama yang kembar diberi nomor barisnya."""
         return f"Data {row + 1}" if self.row_labels is None else self._names[row]
 
+    @property
+    def names(self) -> list[str]:
+        """Nama semua baris."""
+        return [self.name(row) for row in range(len(self))]
+
     def sample(self, most: int) -> Indices:
         """Semua baris, atau sampel acak yang selalu sama bila barisnya lebih dari `most`."""
         if len(self) <= most:

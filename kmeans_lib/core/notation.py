@@ -138,6 +138,10 @@ def cluster_name(cluster: int) -> str:
     return f"C{cluster + 1}"
 
 
+def cluster_names(k: int) -> list[str]:
+    return [cluster_name(cluster) for cluster in range(k)]
+
+
 def listed(words: Sequence[str]) -> str:
     """A list in a sentence.
 

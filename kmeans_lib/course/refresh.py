@@ -1,5 +1,6 @@
 """Run a notebook and store its outputs, leaving out all that differs from run to run."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
@@ -7,6 +8,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from kmeans_lib.core.errors import InputError
+from kmeans_lib.course.derive import FOR_STUDENTS, SOLVED, student_edition
+from kmeans_lib.course.folders import notebooks_in
 from kmeans_lib.report.files import write_whole
 from kmeans_lib.widgets.explorer import WIDGET_VIEW
 
@@ -17,13 +20,32 @@ METADATA = {
 }
 
 
+def refresh_folder(folder: Path) -> Iterator[tuple[Path, bool]]:
+    """Each notebook, and whether it changed. Exercises are derived anew from their solutions."""
+    solved = notebooks_in(folder / SOLVED)
+    derived = {folder / FOR_STUDENTS / path.name: path for path in solved}
+    for path in notebooks_in(folder):
+        if path not in derived:
+            yield path, refresh(path)
+    for path, source in derived.items():
+        path.parent.mkdir(exist_ok=True)
+        yield path, _run_and_store(student_edition(_read(source)), path)
+
+
 def refresh(path: Path) -> bool:
     """Bring the stored outputs up to date, and say whether that changed the file."""
-    before = path.read_bytes()
+    return _run_and_store(_read(path), path)
+
+
+def _read(path: Path) -> nbformat.NotebookNode:
     try:
-        notebook = nbformat.reads(before.decode("utf-8"), as_version=4)
+        return nbformat.reads(path.read_text("utf-8"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise InputError(f'"{path}" bukan notebook yang utuh. Pulihkan dari salinannya.') from None
+
+
+def _run_and_store(notebook: nbformat.NotebookNode, path: Path) -> bool:
+    before = path.read_bytes() if path.exists() else b""
     try:
         NotebookClient(
             notebook,

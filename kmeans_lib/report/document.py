@@ -63,11 +63,12 @@ def listing(items: Sequence[Item]) -> Lazy[Item]:
 
 @dataclass(frozen=True)
 class Cell:
-    """`mark` is "chosen" for the winner of a comparison, and "tied" for one that equals it."""
+    """`mark` is "chosen" for the winner of a comparison, "tied" for one that equals it, and
+    "wrong" for an error in a student's answer."""
 
     text: str
     numeric: bool = False
-    mark: Literal["", "chosen", "tied"] = ""
+    mark: Literal["", "chosen", "tied", "wrong"] = ""
     cluster: int | None = None
 
 

@@ -90,7 +90,8 @@ def _table(table: doc.Table, most: int | None) -> str:
 
 def _cell(cell: doc.Cell) -> str:
     text = f"<b>{escape(cell.text)}</b>" if cell.mark == "chosen" else escape(cell.text)
-    return f"<td{_classes(cell)}>{text}</td>"
+    cross = " ✗" * (cell.mark == "wrong")  # colour alone does not reach every reader
+    return f"<td{_classes(cell)}>{text}{cross}</td>"
 
 
 def _classes(cell: doc.Cell) -> str:

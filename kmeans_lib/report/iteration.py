@@ -8,7 +8,7 @@ import numpy as np
 
 from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.metrics import blocks
-from kmeans_lib.core.notation import Notation, cluster_name, listed
+from kmeans_lib.core.notation import Notation, cluster_names, listed
 from kmeans_lib.core.objective import squared_errors
 from kmeans_lib.core.rounding import first_least, tied_for_least
 from kmeans_lib.core.run import Run
@@ -33,7 +33,7 @@ class Iteration:
     def __init__(self, run: Run, number: int, write: Notation) -> None:
         self.run, self.number, self.write = run, number, write
         self.data, self.step = run.data, run.steps[number - 1]
-        self.clusters = [cluster_name(cluster) for cluster in range(run.k)]
+        self.clusters = cluster_names(run.k)
         self._comparison = lru_cache(maxsize=64)(self._compare)
 
     @cached_property

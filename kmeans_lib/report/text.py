@@ -95,7 +95,7 @@ def _table(table: doc.Table, most: int | None) -> Iterator[str]:
             continue
         cells = (
             (cell.text.rjust(width) if cell.numeric else cell.text.ljust(width))
-            + ("*" if cell.mark == "chosen" else " ")
+            + {"chosen": "*", "wrong": "✗"}.get(cell.mark, " ")
             for cell, width in zip(row, widths, strict=True)
         )
         yield " ".join(cells).rstrip()

@@ -13,6 +13,7 @@ from kmeans_lib.core.dataset import distinct_rows
 from kmeans_lib.core.errors import known_arguments
 from kmeans_lib.core.inputs import as_dataset
 from kmeans_lib.core.kmeans import kmeans
+from kmeans_lib.core.metrics import EUCLIDEAN
 from kmeans_lib.core.notation import Notation
 from kmeans_lib.data.photo import CREDIT, Pixels, load_photo
 from kmeans_lib.plots.backdrop import Backdrop, Scale
@@ -37,6 +38,10 @@ def colours(photo: str | os.PathLike[str] | bytes | None = None) -> Explorer:
     original, write = np.asarray(image), Notation()
     pixels = as_dataset(original.reshape(-1, 3))
     sample = pixels.points[pixels.sample(SAMPLE)]
+    # Many pixels share a colour, whose nearest centroid need be found only once.
+    codes = original.reshape(-1, 3) @ [1 << 16, 1 << 8, 1]
+    _, firsts, colour_of, uses = np.unique_all(codes)
+    different = as_dataset(pixels.points[firsts])
     most = len(distinct_rows(sample, np.arange(len(sample)), max(COUNTS)))
     counts = sorted({min(count, most) for count in COUNTS})
     k, before = make.ladder_slider("Banyak warna", counts, min(4, most)), _panel("Asli", original)
@@ -49,8 +54,10 @@ def colours(photo: str | os.PathLike[str] | bytes | None = None) -> Explorer:
     def frame(k: int) -> Frame:
         run = kmeans(sample, k, n_init=1, max_iter=MOST_ITERATIONS, round_centroids=0)
         palette = run.centroids.astype(np.uint8)
-        painted = palette[run.predict(pixels)]
-        error = np.sqrt(((painted - pixels.points) ** 2).sum(axis=1)).mean()
+        nearest = palette[run.predict(different)]
+        error = float(
+            EUCLIDEAN.between(different.points, nearest.astype(float)) @ uses / len(pixels)
+        )
         bits = math.ceil(math.log2(k))
         size = (bits * len(pixels) + 24 * k) / (24 * len(pixels))
         header = ["Bit per piksel", "Ukuran terhadap aslinya", "Rata-rata jarak ke warna asli"]
@@ -58,7 +65,7 @@ def colours(photo: str | os.PathLike[str] | bytes | None = None) -> Explorer:
             table_of("", header, [[bits, write.percent(size), write.fixed(error)]]),
             Paragraph("Ukuran dihitung tanpa kompresi lain, dan sudah termasuk paletnya."),
         ]
-        after = _panel("Hasil dan paletnya", painted.reshape(original.shape), palette)
+        after = _panel("Hasil dan paletnya", nearest[colour_of].reshape(original.shape), palette)
         return Frame(f"Foto dengan {k} warna", [before, after], text, notes=notes)
 
     return Explorer([k], lambda: frame(k.value))

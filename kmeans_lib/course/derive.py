@@ -1,0 +1,38 @@
+"""From a solved exercise notebook to the one that students get.
+
+A cell that ends in `check("name")` is an answer. None of its text is kept: the question itself
+supplies the blank to fill in. Cells tagged `dosen` are left out.
+"""
+
+import copy
+import re
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from kmeans_lib.core.errors import InputError
+from kmeans_lib.questions.student import find
+
+SOLVED, FOR_STUDENTS = Path("dosen/solusi"), Path("latihan")
+LECTURERS_ONLY = "dosen"
+CHECK = re.compile(r"""^(?:km\.)?check\(["'](\w+)["']\)""", re.MULTILINE)
+
+
+def student_edition(solved: NotebookNode) -> NotebookNode:
+    edition = copy.deepcopy(solved)
+    edition.cells = [c for c in edition.cells if LECTURERS_ONLY not in c.metadata.get("tags", [])]
+    for cell in edition.cells:
+        if cell.cell_type != "code":
+            cell.source = cell.source.replace("](../../", "](../")  # one folder higher up
+            continue
+        cell.outputs, cell.execution_count = [], None
+        if checks := list(CHECK.finditer(cell.source)):
+            cell.source = "\n\n".join(f"{_blank(found[1])}{found[0]}" for found in checks)
+    return edition
+
+
+def _blank(name: str) -> str:
+    if (question := find(name)) is None:
+        raise InputError(f'Soal "{name}" tidak ada di bank soal. Periksa namanya pada sel check.')
+    blank = question.task.blank(name)
+    return blank + ("\n\n\n" if blank.startswith("def ") else "\n")

@@ -1,0 +1,222 @@
+"""Lecture 1: the basic idea."""
+
+import numpy as np
+
+from kmeans_lib.core.centers import means
+from kmeans_lib.core.kmeans import kmeans
+from kmeans_lib.core.notation import cluster_names
+from kmeans_lib.questions import (
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Method,
+    Mistake,
+    Partition,
+    Table,
+    WrongWay,
+    algorithm,
+    hand_problem,
+    question,
+)
+from kmeans_lib.questions.bank import cases
+from kmeans_lib.questions.bank.material import (
+    WRITE,
+    at,
+    centroid_task,
+    with_clusters,
+)
+from kmeans_lib.questions.model import Prompt
+from kmeans_lib.questions.problems import invented
+from kmeans_lib.questions.statements import data_table
+from kmeans_lib.report.document import table_of
+
+
+@question(
+    "Centroid adalah rata-rata anggota.",
+    "Jumlahkan nilai x semua anggota, lalu bagi dengan banyak anggota. Ulangi untuk y.",
+    level="mudah",
+)
+def first_centroid(draw: Draw) -> Table:
+    data = invented(draw.points(4))
+    prompt: Prompt = [
+        "Keempat warung ini membentuk klaster C1. Hitung centroidnya.",
+        data_table(data),
+    ]
+    return centroid_task(prompt, data, np.zeros(4, np.intp))
+
+
+@question(
+    "Setiap warung memilih satu gudang.",
+    "Untuk setiap warung, cari angka terkecil di antara ketiga jaraknya.",
+    level="mudah",
+)
+def nearest_depot(draw: Draw) -> Partition:
+    run = hand_problem(draw, 7, 3, difficulty="mudah")
+    table, names = run.steps[0].distances, run.data.names
+    rows = [[name, *map(WRITE.fixed, row)] for name, row in zip(names, table, strict=True)]
+    prompt: Prompt = [
+        "Tabel ini memuat jarak tujuh warung ke tiga gudang. Tulis klaster setiap warung: C1, "
+        "C2, atau C3.",
+        table_of("Data rekaan.", ["Data", *cluster_names(3)], rows),
+    ]
+    return Partition(prompt, run.data, algorithm.ASSIGNMENT.key(table), 3)
+
+
+@question(
+    "Kerjakan satu klaster dulu, lalu yang lain.",
+    "Letak gudang yang lama tidak ikut dihitung, dan pembaginya adalah banyak anggota klaster itu.",
+)
+def new_depots(draw: Draw) -> Table:
+    run = hand_problem(draw, 7, 2, difficulty="mudah")
+    step = run.steps[0]
+    prompt: Prompt = [
+        f"Dua gudang berada di {at(step.centroids)}, dan setiap warung sudah memilih gudangnya. "
+        "Hitung centroid yang baru.",
+        with_clusters(run.data, step.labels),
+    ]
+    return centroid_task(prompt, run.data, step.labels, step.centroids)
+
+
+@question(
+    "Gambarlah ketujuh titik itu di kertas.",
+    "Carilah tiga kerumunan. Anda bebas memilih kerumunan mana yang disebut C1.",
+)
+def groups_by_eye(draw: Draw) -> Partition:
+    corners = [(1, 1), (1, 1), (1, 1), (10, 2), (10, 2), (5, 10), (5, 10)]
+    data = invented(draw.points(7, most=3) + draw.sample(corners, 7))
+    prompt: Prompt = [
+        "Tebak tanpa menghitung: bagaimana K-Means sebaiknya membagi data ini menjadi tiga "
+        "klaster? Nomor klasternya bebas.",
+        data_table(data),
+    ]
+    return Partition(
+        prompt,
+        data,
+        Key(kmeans(data, 3, init=[(2, 2), (11, 3), (6, 11)]).labels),
+        3,
+        numbered=False,
+    )
+
+
+@question(
+    "Hitung sendiri centroid C1, lalu bandingkan.",
+    "Dengan angka berapa 18 harus dibagi agar hasilnya 3?",
+)
+def friends_centroid(draw: Draw) -> Choice:
+    return Choice(
+        "Dari enam warung, tiga masuk ke C1. Nilai x ketiganya adalah 4, 6, dan 8. Teman Anda "
+        "menulis bahwa nilai x centroid C1 adalah 3. Apa kesalahannya?",
+        {
+            "Ia membagi dengan banyak seluruh warung.": (
+                "Ia menghitung 18/6. Pembaginya seharusnya 3, yaitu banyak anggota C1."
+            ),
+            "Ia mengambil nilai tengahnya, bukan rata-ratanya.": (
+                "Nilai tengah dari 4, 6, dan 8 bukan 3."
+            ),
+            "Ia lupa menjumlahkan salah satu anggota.": (
+                "Coba buang satu anggota, lalu bagi dengan 2 atau 3. Hasilnya tidak pernah 3."
+            ),
+            "Tidak ada kesalahan.": (
+                "Rata-rata tidak mungkin lebih kecil daripada nilai yang terkecil."
+            ),
+        },
+    )
+
+
+@question(
+    "Dari rata-rata dan banyak anggota, Anda dapat mengetahui jumlahnya.",
+    "Kalikan centroid lama dengan 3, tambahkan warung baru, lalu bagi dengan banyak anggota "
+    "sekarang.",
+    level="sulit",
+)
+def after_joining(draw: Draw) -> Table:
+    old, joiner = draw.points(2)
+    halfway = (
+        "adalah titik tengah antara centroid lama dan warung baru. Centroid lama mewakili tiga "
+        "warung, bukan satu."
+    )
+    key = Key([(3 * old + joiner) / 4], [Mistake("halfway", halfway, [(old + joiner) / 2])])
+    prompt = (
+        f"Sebuah klaster beranggotakan tiga warung, dengan centroid {WRITE.point(old)}. Warung "
+        f"di {WRITE.point(joiner)} ikut bergabung. Di mana centroidnya sekarang?"
+    )
+    return Table(prompt, key, ["C1"], ["x", "y"], "Nilai {column} centroid", "Centroid")
+
+
+@question(
+    "Array NumPy memiliki metode `.mean`.",
+    "Argumen `axis=0` merata-ratakan setiap kolom, sedangkan `axis=1` setiap baris.",
+    level="sulit",
+)
+def centroid_of(draw: Draw) -> Function:
+    wrong = [
+        WrongWay(
+            "wrong_axis",
+            "adalah rata-rata setiap baris. Yang diminta adalah rata-rata setiap kolom.",
+            lambda x: x.mean(axis=1),
+        ),
+        WrongWay(
+            "one_mean",
+            "adalah rata-rata semua angka sekaligus. Hitung satu rata-rata untuk setiap atribut.",
+            np.mean,
+        ),
+        WrongWay(
+            "not_divided",
+            "adalah jumlahnya. Nilai ini belum dibagi banyak anggota.",
+            lambda x: x.sum(axis=0),
+        ),
+    ]
+    return Function(
+        "Tulis fungsi yang menerima array `members`, satu baris untuk setiap anggota, dan "
+        "mengembalikan centroidnya: satu angka untuk setiap atribut.",
+        "members",
+        Method(lambda x: means(x, np.zeros(len(x), np.intp), 1)[0], wrong),
+        [(x,) for x in cases.points(draw)],
+    )
+
+
+QUIZ = [
+    Choice(
+        "Manakah yang merupakan soal pengelompokan?",
+        {
+            "Membagi pelanggan menurut kebiasaan belanjanya.": (
+                "Kelompoknya belum diketahui, dan dicari dari kemiripan data."
+            ),
+            "Menandai surel baru sebagai spam, dari contoh yang sudah ditandai.": (
+                "Ada contoh jawaban untuk ditiru, jadi ini klasifikasi."
+            ),
+            "Memperkirakan harga rumah dari luasnya.": (
+                "Yang dicari adalah sebuah angka, bukan kelompok."
+            ),
+        },
+    ),
+    Choice(
+        "Apa yang terjadi ketika centroid baru dihitung?",
+        {
+            "Centroid bergerak, dan anggotanya tetap.": (
+                "Anggota baru ditentukan pada iterasi berikutnya."
+            ),
+            "Data bergerak mendekati centroidnya.": (
+                "Letak data tidak pernah berubah. Yang dapat berubah hanya klasternya."
+            ),
+            "Centroid pindah ke data yang paling dekat.": (
+                "Centroid pindah ke rata-rata anggotanya, yang belum tentu berupa data."
+            ),
+        },
+    ),
+    Choice(
+        "K-Means dengan K = 4 menghasilkan empat klaster. Apa kesimpulannya?",
+        {
+            "Belum ada kesimpulan tentang banyak kelompok aslinya.": (
+                "K-Means membagi data sebanyak yang kita minta, bahkan bila datanya merata."
+            ),
+            "Datanya terbukti terdiri atas empat kelompok.": (
+                "Dengan K = 5, data yang sama akan terbagi lima."
+            ),
+            "Dengan K = 5, tepat satu dari keempat klaster itu akan terbelah.": (
+                "Itu sifat hierarki. K-Means menghitung setiap K dari awal."
+            ),
+        },
+    ),
+]

@@ -1,0 +1,181 @@
+"""Lecture 3: one attribute."""
+
+from kmeans_lib.core.kmeans import kmeans
+from kmeans_lib.core.metrics import minkowski
+from kmeans_lib.questions import (
+    Calculation,
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Mistake,
+    Number,
+    Partition,
+    Table,
+    hand_problem,
+    question,
+)
+from kmeans_lib.questions.bank import cases
+from kmeans_lib.questions.bank.material import (
+    at,
+    centroid_task,
+    cluster_task,
+    distance_task,
+    nearest,
+    with_clusters,
+)
+from kmeans_lib.questions.model import Prompt
+from kmeans_lib.questions.problems import invented
+from kmeans_lib.questions.statements import data_table, run_statement
+
+MANHATTAN = minkowski(1)
+
+
+@question(
+    "Jarak pada satu atribut adalah |x − c|.",
+    "Tabel jarak tidak pernah memuat angka negatif.",
+    level="mudah",
+)
+def line_distances(draw: Draw) -> Table:
+    run = hand_problem(draw, 5, attributes=1, metric="manhattan")
+    centroids = run.steps[1].centroids
+    prompt: Prompt = [f"Hitung jarak setiap data ke {at(centroids)}.", data_table(run.data)]
+    return distance_task(prompt, run.data, centroids, MANHATTAN)
+
+
+@question(
+    "Batas kedua klaster terletak tepat di tengah kedua centroid.",
+    "Satu data berada tepat di batas. Ingat aturan seri.",
+    level="mudah",
+)
+def line_clusters(draw: Draw) -> Partition:
+    run = hand_problem(draw, 7, attributes=1, metric="manhattan", ties=True)
+    prompt: Prompt = ["Tentukan klaster setiap data pada iterasi 1.", *run_statement(run)]
+    return cluster_task(prompt, run.data, run.start.centroids, MANHATTAN)
+
+
+@question(
+    "Pisahkan dulu anggota C1 dan anggota C2.",
+    "Jumlahkan nilai anggotanya saja, lalu bagi dengan banyak anggota itu.",
+    level="mudah",
+)
+def line_centroids(draw: Draw) -> Table:
+    data = invented([3, 5, 9, 14, 22, 27, 31])
+    step = kmeans(data, 2, init=[4, 15]).steps[0]
+    prompt: Prompt = [
+        f"Inilah hasil pembagian dengan {at(step.centroids)}. Hitung centroid barunya.",
+        with_clusters(data, step.labels),
+    ]
+    return centroid_task(prompt, data, step.labels, step.centroids)
+
+
+@question(
+    "Di mana letak titik yang sama jauhnya dari kedua centroid?",
+    "Hitung rata-rata kedua centroid. Lalu ingat ke mana data yang seri masuk.",
+)
+def last_member(draw: Draw) -> Number:
+    left = draw.integer(3, 9)
+    right = left + 2 * draw.integer(5, 9)
+    border = (left + right) / 2
+    tie = Mistake(
+        "ties_to_last", "diperoleh bila data yang tepat di batas dimasukkan ke C2.", border - 1
+    )
+    half = Mistake(
+        "half_the_gap",
+        "adalah setengah jarak kedua centroid. Letaknya masih harus diukur dari C1.",
+        (right - left) / 2,
+    )
+    prompt = (
+        f"Centroidnya adalah C1 = {left} dan C2 = {right}. Tebak tanpa membuat tabel: berapa "
+        "bilangan bulat terbesar yang masih masuk ke C1?"
+    )
+    return Number(prompt, Key(border, [tie, half]))
+
+
+@question("Kapan perhitungan boleh berhenti?", "Bandingkan anggota C1 pada kedua iterasi itu.")
+def friends_stop(draw: Draw) -> Choice:
+    return Choice(
+        "Teman Anda mengelompokkan 1, 2, 6, 7, dan 20. Anggota C1 adalah {1} pada iterasi 1 dan "
+        "{1, 2} pada iterasi 2. Ia lalu berhenti dan melaporkan C1 = {1, 2}. Bagaimana pendapat "
+        "Anda?",
+        {
+            "Ia berhenti terlalu dini.": (
+                "Nilai 2 baru saja berpindah. Ia harus menghitung sampai ada iterasi tanpa "
+                "perpindahan."
+            ),
+            "Ia benar, sebab hanya satu data yang berpindah.": (
+                "Satu perpindahan sudah mengubah kedua centroid, dan batasnya ikut bergeser."
+            ),
+            "Ia benar, sebab dua iterasi selalu cukup untuk K = 2.": (
+                "Contoh 1 juga memakai K = 2 dan memerlukan lima iterasi."
+            ),
+            "Ia keliru, sebab data tidak boleh berpindah klaster.": (
+                "Perpindahan itulah cara K-Means memperbaiki tebakannya."
+            ),
+        },
+    )
+
+
+@question(
+    "Anda boleh memeriksa iterasi 1 dulu sebelum meneruskan.",
+    "Iterasi berikutnya memakai centroid baru. Berhentilah bila kolom Klaster sama dengan "
+    "iterasi sebelumnya.",
+    level="sulit",
+)
+def line_run(draw: Draw) -> Calculation:
+    return Calculation(hand_problem(draw, 6, attributes=1, metric="manhattan"))
+
+
+@question(
+    "Bentuk `x[:, None] - centroids` menghasilkan tabel selisih.",
+    "Pakai `np.abs`, lalu `.argmin` pada sumbu yang memuat centroid.",
+    level="sulit",
+)
+def nearest_on_line(draw: Draw) -> Function:
+    flat = [(x[:, 0], c[:, 0]) for x, c in cases.with_centroids(draw, 2) if x.shape[1] == 1]
+    return Function(
+        "Array `x` dan `centroids` sama-sama datar. Tulis fungsi yang mengembalikan nomor "
+        "centroid terdekat bagi setiap data, dihitung dari 0. Bila seri, pilih nomor terkecil.",
+        "x, centroids",
+        nearest(MANHATTAN).via(lambda x, c: (x[:, None], c[:, None])),
+        flat,
+    )
+
+
+QUIZ = [
+    Choice(
+        "Mengapa iterasi terakhir tetap ditulis, padahal tidak ada yang berubah?",
+        {
+            "Iterasi itu membuktikan bahwa hasilnya konvergen.": (
+                "Tanpa menghitungnya, kita belum tahu bahwa tidak ada lagi yang berpindah."
+            ),
+            "Centroid akhir baru diperoleh pada iterasi itu.": (
+                "Centroid akhir sudah diperoleh satu iterasi sebelumnya."
+            ),
+            "Banyak iterasi harus selalu lebih besar daripada K.": (
+                "Banyak iterasi bergantung pada data dan centroid awal. Tidak ada aturan "
+                "seperti itu."
+            ),
+        },
+    ),
+    Choice(
+        "Centroidnya C1 = 6 dan C2 = 2. Ke mana data bernilai 4 masuk?",
+        {
+            "Ke C1.": "Jaraknya seri, jadi dipilih nomor klaster yang terkecil.",
+            "Ke C2.": "Aturan seri melihat nomor klaster, bukan nilai centroid yang lebih kecil.",
+            "Ke kedua klaster.": "Setiap data masuk ke tepat satu klaster.",
+        },
+    ),
+    Choice(
+        "Data terbesar diganti dengan nilai yang jauh lebih besar lagi. Apa akibatnya?",
+        {
+            "Centroid klasternya terseret, dan anggota lain dapat berpindah.": (
+                "Rata-rata mengikuti nilai yang jauh sehingga batas klaster ikut bergeser."
+            ),
+            "Tidak ada, sebab data itu tetap berada di klaster yang sama.": (
+                "Data itu ikut menentukan rata-rata klasternya."
+            ),
+            "K-Means membuangnya sebagai pencilan.": "K-Means tidak pernah membuang data.",
+        },
+    ),
+]

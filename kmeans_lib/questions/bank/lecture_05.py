@@ -1,0 +1,208 @@
+"""Lecture 5: the objective and the stop rules."""
+
+import numpy as np
+
+from kmeans_lib.core.arrays import Floats, Indices
+from kmeans_lib.questions import (
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Mistake,
+    Number,
+    Table,
+    hand_problem,
+    measures,
+    question,
+)
+from kmeans_lib.questions.bank import cases
+from kmeans_lib.questions.bank.material import (
+    WRITE,
+    at,
+    centroid_task,
+    with_clusters,
+)
+from kmeans_lib.questions.model import Prompt
+from kmeans_lib.questions.problems import invented
+from kmeans_lib.report.document import table_of
+
+
+def _first_step(draw: Draw, size: int, k: int, ask: str) -> tuple[Prompt, Floats, Indices, Floats]:
+    """A statement, with the points, labels and centroids that it gives."""
+    run = hand_problem(draw, size, k, difficulty="mudah")
+    step = run.steps[0]
+    prompt: Prompt = [
+        f"Centroid yang dipakai adalah {at(step.centroids)}. {ask}",
+        with_clusters(run.data, step.labels),
+    ]
+    return prompt, run.data.points, step.labels, step.centroids
+
+
+@question(
+    "Pada alokasi acak, anggotanya diketahui lebih dulu.",
+    "Rata-ratakan anggota setiap klaster, per atribut.",
+    level="mudah",
+)
+def allocation_centroids(draw: Draw) -> Table:
+    data, labels = invented(draw.points(7)), cases.labels_for(draw, 7, 2, least=3)
+    prompt: Prompt = [
+        "Data berikut dialokasikan secara acak. Hitung centroid awalnya.",
+        with_clusters(data, labels),
+    ]
+    return centroid_task(prompt, data, labels)
+
+
+@question(
+    "Setiap data hanya diukur ke centroid klasternya sendiri.",
+    "D² adalah jumlah kuadrat selisih, jadi Anda tidak perlu mengakarkan.",
+    level="mudah",
+)
+def sse_by_hand(draw: Draw) -> Number:
+    prompt, *inputs = _first_step(
+        draw, 5, 2, "Hitung J, yaitu jumlah kuadrat jarak Euclidean setiap data ke centroidnya."
+    )
+    return Number(prompt, measures.SSE.key(*inputs), "Nilai J")
+
+
+@question(
+    "Ada berapa pasangan di antara tiga centroid?", "Jumlahkan D(C1, C2), D(C1, C3), dan D(C2, C3)."
+)
+def bcv_by_hand(draw: Draw) -> Number:
+    centroids = draw.points(3)
+    return Number(
+        f"Hitung BCV dengan jarak Euclidean untuk {at(centroids)}.",
+        measures.BCV.key(centroids),
+        "BCV",
+    )
+
+
+@question(
+    "Hitung BCV dan WCV secara terpisah, dengan centroid yang diberikan.",
+    "BCV memakai jarak, sedangkan WCV memakai kuadrat jarak. BCV menjadi pembilang.",
+    level="sulit",
+)
+def ratio_by_hand(draw: Draw) -> Number:
+    prompt, *inputs = _first_step(
+        draw, 6, 2, "Hitung rasio BCV/WCV dengan jarak Euclidean, sampai empat desimal."
+    )
+    return Number(prompt, measures.RATIO.key(*inputs, decimals=4), "Rasio")
+
+
+@question(
+    "Hitung perubahan J dari setiap iterasi ke iterasi berikutnya.",
+    "Perhitungan berhenti pada iterasi pertama yang perubahannya tidak melebihi nilai ambang.",
+)
+def stopping_iteration(draw: Draw) -> Number:
+    values, tol = np.array([412.5, 268.0, 231.5, 229.75, 214.0, 213.5, 213.5]), 2
+    small = np.flatnonzero(abs(np.diff(values)) <= tol) + 2
+    mistakes = [
+        Mistake(
+            "one_early",
+            "terlalu awal. Perubahan J baru diketahui pada iterasi sesudahnya.",
+            small[0] - 1,
+        ),
+        Mistake(
+            "not_the_first",
+            "memang memenuhi syarat, tetapi perhitungan sudah berhenti sebelum itu.",
+            small[1],
+        ),
+        Mistake("no_threshold", "adalah jawaban untuk nilai ambang 0.", small[-1]),
+    ]
+    table = table_of(
+        "Data rekaan.",
+        ["Iterasi", *map(str, range(1, len(values) + 1))],
+        [["J", *map(WRITE.result, values)]],
+    )
+    ask = (
+        "Inilah nilai J bila perhitungan dibiarkan sampai selesai. Pada iterasi berapa "
+        f"perhitungan berhenti bila aturannya adalah perubahan J tidak melebihi {tol}?"
+    )
+    return Number([ask, table], Key(small[0], mistakes))
+
+
+@question(
+    "Apa yang dijamin oleh kedua bagian sebuah iterasi?",
+    "Dengan jarak Euclidean dan rata-rata, jumlah kuadrat jarak tidak pernah naik.",
+)
+def friends_objective(draw: Draw) -> Choice:
+    return Choice(
+        "Dengan jarak Euclidean dan centroid rata-rata, teman Anda memperoleh SSE 96, 71, lalu "
+        "78 pada tiga iterasi berturut-turut. Apa kesimpulan Anda?",
+        {
+            "Pasti ada salah hitung.": (
+                "Kedua bagian iterasi tidak dapat menaikkan SSE. Periksa centroid dan tabel "
+                "jarak kedua iterasi terakhir."
+            ),
+            "Ia sudah melewati optimum, jadi hasil iterasi 2 yang dipakai.": (
+                "K-Means tidak pernah melompat ke SSE yang lebih besar."
+            ),
+            "Centroid awalnya kurang baik.": (
+                "Awal yang buruk dapat memperbesar SSE akhir, tetapi tidak membuatnya naik di "
+                "tengah jalan."
+            ),
+            "Nilai K yang dipilihnya terlalu kecil.": "Sifat penurunan SSE berlaku untuk setiap K.",
+        },
+    )
+
+
+@question(
+    "Bentuk `centroids[labels]` memberikan centroid milik setiap data.",
+    "Kurangkan dari `x`, kuadratkan, lalu jumlahkan semuanya.",
+)
+def sse_of(draw: Draw) -> Function:
+    prompt = (
+        "Tulis fungsi yang mengembalikan jumlah kuadrat jarak Euclidean dari setiap baris `x` "
+        "ke centroid yang ditunjuk oleh `labels`."
+    )
+    return Function(prompt, "x, labels, centroids", measures.SSE, cases.updates(draw))
+
+
+@question(
+    "Anda boleh memakai dua perulangan, atau satu tabel jarak K × K.",
+    "Pada tabel K × K, setiap pasangan muncul dua kali.",
+    level="sulit",
+)
+def bcv_of(draw: Draw) -> Function:
+    prompt = (
+        "Tulis fungsi yang mengembalikan BCV, yaitu jumlah jarak Euclidean semua pasangan baris "
+        "`centroids`."
+    )
+    return Function(prompt, "centroids", measures.BCV, [(x,) for x in cases.points(draw, fewest=2)])
+
+
+QUIZ = [
+    Choice(
+        "Manakah ciri pengelompokan yang baik?",
+        {
+            "WCV rendah dan BCV tinggi.": "Anggotanya rapat, dan klasternya berjauhan.",
+            "WCV tinggi dan BCV rendah.": (
+                "Itu berlaku bagi kesamaan. WCV dan BCV mengukur variasi, yaitu kebalikannya."
+            ),
+            "WCV dan BCV sama besar.": (
+                "Satuannya pun berbeda: yang satu kuadrat jarak, yang lain jarak."
+            ),
+        },
+    ),
+    Choice(
+        "Mengapa centroid diletakkan di rata-rata anggotanya?",
+        {
+            "Di sanalah jumlah kuadrat jaraknya paling kecil.": (
+                "Menggeser centroid dari rata-rata selalu menambah SSE."
+            ),
+            "Di sanalah jumlah jaraknya paling kecil.": (
+                "Pada satu atribut, sifat itu dimiliki median."
+            ),
+            "Di sanalah jarak ke semua anggota sama besar.": (
+                "Anggota tetap ada yang dekat dan ada yang jauh."
+            ),
+        },
+    ),
+    Choice(
+        "Semua nilai diubah dari km menjadi meter. Apa yang terjadi pada rasio BCV/WCV?",
+        {
+            "Mengecil.": "BCV menjadi seribu kali lipat, tetapi WCV menjadi sejuta kali lipat.",
+            "Tetap.": "Klasternya memang tetap, tetapi hanya WCV yang memakai kuadrat.",
+            "Membesar.": "Penyebutnya tumbuh lebih cepat daripada pembilangnya.",
+        },
+    ),
+]

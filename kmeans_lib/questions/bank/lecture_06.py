@@ -1,0 +1,209 @@
+"""Lecture 6: starts."""
+
+import numpy as np
+
+from kmeans_lib.core.kmeans import kmeans
+from kmeans_lib.core.notation import listed
+from kmeans_lib.questions import (
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Mistake,
+    Number,
+    Partition,
+    Table,
+    question,
+    seeding,
+)
+from kmeans_lib.questions.bank import cases
+from kmeans_lib.questions.bank.material import (
+    WRITE,
+    centroid_task,
+)
+from kmeans_lib.questions.model import Prompt
+from kmeans_lib.questions.problems import invented
+from kmeans_lib.questions.statements import data_table, run_statement
+
+
+def _chances_task(draw: Draw, picks: int) -> Table:
+    data = invented(draw.points(5, most=9))
+    chosen = listed(data.names[:picks])
+    prompt: Prompt = [
+        f"Pada k-means++, yang sudah terpilih adalah {chosen}. Hitung peluang setiap data untuk "
+        "menjadi centroid berikutnya, sampai tiga desimal.",
+        data_table(data),
+    ]
+    key = seeding.NEXT_PICK.key(data.points, data.points[:picks], decimals=3)
+    return Table(prompt, key[:, None], data.names, ["Peluang"], "Peluang {row}")
+
+
+@question(
+    "Lebih mudah menghitung peluang bahwa semuanya gagal.",
+    "Kurangkan (1 − q) pangkat R dari 1.",
+    level="mudah",
+)
+def restart_chance(draw: Draw) -> Number:
+    q, runs = draw.integer(11, 19) / 100, draw.integer(4, 5)
+    mistakes = [
+        Mistake("all_fail", "adalah peluang bahwa semua percobaan gagal.", (1 - q) ** runs),
+        Mistake(
+            "added",
+            "diperoleh dengan menjumlahkan peluangnya. Cara itu dapat memberikan angka di atas 1.",
+            q * runs,
+        ),
+    ]
+    prompt = (
+        f"Satu percobaan mencapai hasil terbaik dengan peluang {WRITE.result(q)}. Berapa peluang "
+        f"bahwa paling sedikit satu dari {runs} percobaan yang saling bebas berhasil?"
+    )
+    return Number(prompt, Key(1 - (1 - q) ** runs, mistakes))
+
+
+@question(
+    "Hitung D² setiap data ke centroid yang sudah terpilih.",
+    "Bagi setiap D² dengan jumlah semuanya. Data yang sudah terpilih mendapat 0.",
+    level="mudah",
+)
+def second_pick(draw: Draw) -> Table:
+    return _chances_task(draw, 1)
+
+
+@question(
+    "Sekarang setiap data memiliki dua jarak.",
+    "Ambil D² yang lebih kecil, baru bagi dengan jumlahnya.",
+)
+def third_pick(draw: Draw) -> Table:
+    return _chances_task(draw, 2)
+
+
+@question(
+    "Gambarlah keenam titik dan kedua centroid awalnya.",
+    "Kerjakan satu iterasi, lalu periksa apakah masih ada yang berpindah.",
+)
+def stuck_result(draw: Draw) -> Partition:
+    data = invented([(1, 1), (1, 4), (2, 1), (2, 4), (11, 1), (11, 4)])
+    run = kmeans(data, 2, init=data.points[:2])
+    best = Mistake(
+        "global_optimum",
+        "menunjukkan pembagian yang terbaik. Dari centroid awal ini, K-Means tidak sampai ke sana.",
+        kmeans(data, 2).labels,
+    )
+    prompt: Prompt = [
+        "Tebak hasil akhir K-Means dari centroid awal berikut. Nomor klasternya bebas.",
+        *run_statement(run),
+    ]
+    return Partition(prompt, data, Key(run.labels, [best]), 2, numbered=False)
+
+
+@question(
+    "Tentukan dulu anggota setiap klaster.", "Centroid klaster yang kosong tetap di tempatnya."
+)
+def with_empty_cluster(draw: Draw) -> Table:
+    data = invented([2, 4, 9, 13, 16])
+    run = kmeans(data, 3, init=[1, 10, 30])
+    prompt: Prompt = [
+        "Hitung ketiga centroid sesudah iterasi 1, dengan aturan bawaan untuk klaster kosong.",
+        *run_statement(run),
+    ]
+    return centroid_task(prompt, data, run.steps[0].labels, run.start.centroids)
+
+
+@question(
+    "Apa yang hendak diperkecil oleh K-Means?",
+    "Data dan K-nya sama, jadi SSE dapat langsung dibandingkan.",
+    level="mudah",
+)
+def friends_restarts(draw: Draw) -> Choice:
+    return Choice(
+        "Lima percobaan dengan data dan K yang sama berakhir dengan SSE 140, 140, 95, 140, dan "
+        "210. Teman Anda melaporkan yang 140 karena paling sering muncul. Apa yang seharusnya "
+        "ia laporkan?",
+        {
+            "Percobaan dengan SSE 95.": (
+                "Yang sering muncul hanya lebih mudah dicapai. Yang terbaik adalah yang SSE-nya "
+                "terkecil."
+            ),
+            "Percobaan dengan SSE 140, seperti pilihannya.": (
+                "Optimum lokal yang buruk dapat saja paling sering didatangi."
+            ),
+            "Rata-rata centroid dari kelima percobaan.": (
+                "C1 pada dua percobaan belum tentu mewakili kelompok yang sama."
+            ),
+            "Percobaan yang iterasinya paling sedikit.": (
+                "Cepat berhenti tidak berarti hasilnya baik."
+            ),
+        },
+    )
+
+
+@question(
+    "Susun tabel D² berukuran N × banyak centroid yang sudah terpilih.",
+    "Ambil nilai terkecil setiap baris, lalu bagi dengan jumlahnya.",
+)
+def pick_chances(draw: Draw) -> Function:
+    inputs = [(x, x[:count]) for x in cases.points(draw, fewest=3) for count in (1, 2)]
+    prompt = (
+        "Tulis fungsi yang mengembalikan peluang setiap baris `x` untuk menjadi centroid "
+        "berikutnya pada k-means++. Array `picked` memuat centroid yang sudah terpilih, satu "
+        "per baris."
+    )
+    return Function(prompt, "x, picked", seeding.NEXT_PICK, inputs)
+
+
+@question(
+    "Pilih baris pertama dengan `rng.integers(len(x))`.",
+    "Selanjutnya pakai `rng.choice(len(x), p=...)` dengan peluang dari `pick_chances`.",
+    level="sulit",
+)
+def plus_plus(draw: Draw) -> Function:
+    inputs = [
+        (np.array([[0.0], [1], [2], [3], [8]]), 2),
+        (np.array([[0.0, 0], [1, 0], [0, 1], [1, 1], [9, 9]]), 3),
+    ]
+    prompt = [
+        "Tulis k-means++. Fungsi ini mengembalikan `k` baris dari `x` sebagai array, menurut "
+        "urutan terpilihnya. Pakai pengundi NumPy `rng` yang diberikan.",
+        f"Pemeriksa memanggil fungsi Anda {seeding.RUNS} kali. Yang dibandingkan adalah seberapa "
+        "sering setiap data terpilih pada undian pertama, kedua, dan seterusnya.",
+    ]
+    return Function(
+        prompt, "x, k, rng", seeding.ALL_PICKS, inputs, seeding.observed_picks, seeding.TOLERANCE
+    )
+
+
+QUIZ = [
+    Choice(
+        "Apa arti optimum lokal pada K-Means?",
+        {
+            "Hasil yang tidak berubah lagi bila iterasinya diteruskan.": (
+                "Hasil yang lebih baik mungkin ada, tetapi harus dicari dari awal yang lain."
+            ),
+            "Hasil yang dihentikan sebelum konvergen.": "Optimum lokal justru sudah konvergen.",
+            "Hasil yang hanya berlaku untuk sebagian data.": "Semua data tetap mendapat klaster.",
+        },
+    ),
+    Choice(
+        "Apa yang dijamin oleh seed yang sama?",
+        {
+            "Undian yang sama, pada program dan data yang sama.": (
+                "Karena itu, hasil Anda dapat diulang oleh orang lain."
+            ),
+            "Hasil yang sama pada program apa pun.": (
+                "Program yang berbeda memakai undiannya dengan cara yang berbeda."
+            ),
+            "Hasil dengan SSE terkecil.": "Seed hanya menetapkan undian, bukan mutunya.",
+        },
+    ),
+    Choice(
+        "Pada k-means++, data P dua kali lebih jauh dari centroid terdekatnya daripada data Q. "
+        "Bagaimana peluangnya?",
+        {
+            "Peluang P empat kali peluang Q.": "Peluang sebanding dengan kuadrat jarak.",
+            "Peluang P dua kali peluang Q.": "Bobotnya bukan D, melainkan D².",
+            "P pasti terpilih lebih dulu daripada Q.": (
+                "Centroid diundi. Data yang lebih dekat tetap berpeluang."
+            ),
+        },
+    ),
+]

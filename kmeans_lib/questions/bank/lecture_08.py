@@ -1,0 +1,252 @@
+"""Lecture 8: real data."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from kmeans_lib.core.arrays import Floats
+from kmeans_lib.core.dataset import Dataset
+from kmeans_lib.core.notation import listed
+from kmeans_lib.questions import (
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Method,
+    Mistake,
+    Number,
+    Partition,
+    Table,
+    WrongWay,
+    question,
+)
+from kmeans_lib.questions.bank import cases
+from kmeans_lib.questions.bank.material import (
+    WRITE,
+    nearest,
+)
+from kmeans_lib.questions.model import Prompt
+from kmeans_lib.questions.problems import invented
+from kmeans_lib.questions.statements import data_table
+
+FEATURES = ["Penduduk", "Sekolah"]
+VILLAGES = [(1200, 2), (4800, 3), (2100, 9), (5200, 10), (3000, 4)]
+
+
+def _scaled(method: str, x: Floats) -> Floats:
+    from kmeans_lib.data.scaling import fit_scaling  # it loads pandas
+
+    return fit_scaling(Dataset(x), method).apply(x)
+
+
+MINMAX = Method(
+    partial(_scaled, "minmax"),
+    [
+        WrongWay(
+            "whole_table",
+            "diperoleh dari min dan maks seluruh tabel. Hitunglah per atribut.",
+            lambda x: (x - x.min()) / np.ptp(x),
+        ),
+        WrongWay(
+            "by_maximum",
+            "diperoleh bila nilainya hanya dibagi maks. Kurangkan dulu min dari keduanya.",
+            lambda x: x / x.max(axis=0),
+        ),
+        WrongWay(
+            "not_the_range",
+            "diperoleh bila penyebutnya maks, bukan maks − min.",
+            lambda x: (x - x.min(axis=0)) / x.max(axis=0),
+        ),
+        WrongWay(
+            "nan_from_constant",
+            "memuat NaN karena ada kolom yang rentangnya 0.",
+            lambda x: (x - x.min(axis=0)) / np.ptp(x, axis=0),
+        ),
+        WrongWay(
+            "wrong_axis",
+            "diperoleh bila min dan maks dicari per baris. Carilah per kolom.",
+            lambda x: (x - x.min(axis=1, keepdims=True)) / np.ptp(x, axis=1, keepdims=True),
+        ),
+    ],
+)
+ZSCORE = Method(
+    partial(_scaled, "zscore"),
+    [
+        WrongWay(
+            "divided_by_n",
+            "diperoleh bila simpangan bakunya memakai pembagi N. Kita memakai N − 1.",
+            lambda x: (x - x.mean(axis=0)) / x.std(axis=0),
+        ),
+        WrongWay(
+            "by_variance",
+            "diperoleh bila penyebutnya varians. Akarkan dulu menjadi simpangan baku.",
+            lambda x: (x - x.mean(axis=0)) / x.var(axis=0, ddof=1),
+        ),
+        WrongWay(
+            "whole_table",
+            "diperoleh dari rata-rata seluruh tabel. Hitunglah per atribut.",
+            lambda x: (x - x.mean()) / x.std(ddof=1),
+        ),
+    ],
+)
+
+
+@question(
+    "Cari min dan maks setiap atribut secara terpisah.",
+    "Kurangi setiap nilai dengan min, lalu bagi dengan maks − min.",
+    level="mudah",
+)
+def minmax_by_hand(draw: Draw) -> Table:
+    data = invented(VILLAGES, FEATURES)
+    prompt: Prompt = ["Normalisasikan data lima desa ini dengan min-max.", data_table(data)]
+    return Table(prompt, MINMAX.key(data.points), data.names, FEATURES)
+
+
+@question(
+    "Balikkan rumus min-max.", "Kalikan dengan maks − min, lalu tambahkan min.", level="mudah"
+)
+def original_units(draw: Draw) -> Number:
+    low, high, scaled = 60 + draw.integer(1, 4), 80 + draw.integer(1, 4), draw.integer(6, 8) / 10
+    mistakes = [
+        Mistake(
+            "no_minimum", "baru jaraknya dari nilai terkecil. Tambahkan min.", scaled * (high - low)
+        ),
+        Mistake("by_maximum", "diperoleh bila pengalinya maks, bukan maks − min.", scaled * high),
+        Mistake(
+            "by_maximum", "diperoleh bila pengalinya maks, bukan maks − min.", scaled * high + low
+        ),
+    ]
+    prompt = (
+        f"Indeks pembangunan sejumlah daerah rekaan berkisar dari {low} sampai {high}. Sesudah "
+        f"normalisasi min-max, sebuah centroid bernilai {WRITE.result(scaled)}. Berapa nilainya "
+        "dalam satuan asli?"
+    )
+    return Number(prompt, Key(low + scaled * (high - low), mistakes))
+
+
+@question(
+    "Hitung rata-rata, lalu kuadrat selisih setiap nilai dari rata-rata itu.",
+    "Bagi jumlah kuadratnya dengan N − 1, lalu akarkan. Itulah simpangan bakunya.",
+)
+def zscore_by_hand(draw: Draw) -> Table:
+    data = invented(np.array([-3, -3, 1, 1, 4]) * 2 + draw.integer(60, 75))
+    prompt: Prompt = [
+        "Standardisasikan kelima nilai ini dengan z-score. Pakai simpangan baku sampel.",
+        data_table(data),
+    ]
+    return Table(prompt, ZSCORE.key(data.points), data.names, ["z"], "Z-score {row}")
+
+
+@question("Sel yang kosong bukan nol.", "Rata-ratakan hanya nilai yang tercatat.", level="mudah")
+def filled_gap(draw: Draw) -> Number:
+    known = np.array(draw.sample(range(120, 300, 10), 4), float)
+    as_zero = Mistake(
+        "gap_as_zero", "diperoleh bila sel kosong ikut dihitung sebagai 0.", known.sum() / 5
+    )
+    prompt = (
+        f"Curah hujan empat desa rekaan adalah {listed([WRITE.result(x).text for x in known])} "
+        'mm. Alat ukur desa kelima rusak. Angka berapa yang diisikan oleh `missing="mean"`?'
+    )
+    return Number(prompt, Key(known.mean(), [as_zero]))
+
+
+@question(
+    "Pakai tabel hasil normalisasi dari soal pertama.",
+    "Kedua centroid juga harus dinormalisasi.",
+    level="sulit",
+)
+def scaled_clusters(draw: Draw) -> Partition:
+    data = invented(VILLAGES, FEATURES)
+    scaled, rows = MINMAX.right(data.points), [0, 3]
+    key = nearest().key(scaled, scaled[rows])
+    raw = Mistake(
+        "not_scaled",
+        "diperoleh dari data yang belum dinormalisasi.",
+        nearest().right(data.points, data.points[rows]),
+    )
+    ask = (
+        f"Desa {data.name(0)} menjadi C1 dan desa {data.name(3)} menjadi C2. Tentukan klaster "
+        "setiap desa pada iterasi 1, dengan jarak Euclidean sesudah normalisasi min-max."
+    )
+    return Partition([ask, data_table(data)], data, replace(key, mistakes=[*key.mistakes, raw]), 2)
+
+
+@question(
+    "Pada kolom mana selisih dua angka memiliki arti?",
+    "Pengenal dan kode kategori tidak mengukur apa pun.",
+)
+def friends_columns(draw: Draw) -> Choice:
+    return Choice(
+        "Teman Anda mengelompokkan mahasiswa dengan empat kolom: NIM, kode kota asal, IPK, dan "
+        "jumlah SKS. Semuanya sudah dinormalisasi. Apa yang perlu diperbaiki?",
+        {
+            "NIM dan kode kota ditinggalkan.": (
+                "Selisih keduanya tidak menyatakan kemiripan. Kota asal masih dapat dipakai "
+                "untuk menafsirkan klaster."
+            ),
+            "Hanya NIM yang ditinggalkan.": (
+                "Apakah kota berkode 1 sungguh lebih mirip dengan kota berkode 2 daripada "
+                "dengan kota berkode 9?"
+            ),
+            "Normalisasinya diganti dengan z-score.": (
+                "Penskalaan apa pun tidak membuat sebuah kode menjadi ukuran."
+            ),
+            "Tidak ada, sebab semuanya sudah berupa angka.": (
+                "Tidak semua angka adalah hasil pengukuran."
+            ),
+        },
+    )
+
+
+@question(
+    "Pakai `x.min(axis=0)` dan `x.max(axis=0)`.",
+    "Ganti rentang yang bernilai 0 dengan 1 memakai `np.where`, sebelum membagi.",
+    level="sulit",
+)
+def minmax_scale(draw: Draw) -> Function:
+    prompt = (
+        "Tulis fungsi yang menormalisasi setiap kolom `x` dengan min-max. Kolom yang nilainya "
+        "sama semua menjadi 0. Jangan mengubah masukannya."
+    )
+    constant = np.array([[1.0, 5], [3, 5]])
+    return Function(prompt, "x", MINMAX, [(x,) for x in [*cases.points(draw, fewest=2), constant]])
+
+
+QUIZ = [
+    Choice(
+        "Data memuat gaji dalam rupiah dan umur dalam tahun. Apa yang terjadi tanpa penskalaan?",
+        {
+            "Klaster praktis hanya ditentukan oleh gaji.": (
+                "Selisih gaji berjuta-juta, sedangkan selisih umur hanya puluhan."
+            ),
+            "Klaster praktis hanya ditentukan oleh umur.": (
+                "Atribut yang selisihnya kecil hampir tidak menyumbang pada jarak."
+            ),
+            "Keduanya berpengaruh sama besar.": (
+                "Rumus jarak tidak mengenal satuan. Satu rupiah dianggap setara dengan satu tahun."
+            ),
+        },
+    ),
+    Choice(
+        "Tabel banjir memakai tanda hubung untuk desa yang tidak pernah banjir. Pilihan mana "
+        "yang tepat?",
+        {
+            "Isi dengan nol.": "Keterangan tabel menyatakan bahwa kejadiannya memang tidak ada.",
+            "Isi dengan rata-rata.": "Desa yang aman akan tampak cukup sering banjir.",
+            "Buang barisnya.": "Kita akan kehilangan justru semua desa yang aman.",
+        },
+    ),
+    Choice(
+        'Bagaimana menentukan klaster yang disebut "tinggi"?',
+        {
+            "Bandingkan centroidnya pada atribut yang dibahas.": (
+                "Sebutkan atribut itu, dan laporkan centroid dalam satuan asli."
+            ),
+            "Ambil klaster dengan nomor terbesar.": "Nomor klaster bergantung pada undian awal.",
+            "Ambil klaster yang anggotanya paling banyak.": (
+                "Banyak anggota tidak menyatakan besar kecilnya nilai."
+            ),
+        },
+    ),
+]

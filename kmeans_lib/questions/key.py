@@ -1,0 +1,131 @@
+"""An answer key: the right numbers, how they may be written, and what known mistakes give."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kmeans_lib.core.arrays import Floats
+from kmeans_lib.core.rounding import round_half_away
+
+Flags = NDArray[np.bool_]
+NOISE = 1e-9
+NEAR_MISS = 2  # a lone whole number this near the answer is as likely a slip as any method
+
+
+class Mistake(NamedTuple):
+    """Jawaban yang dihasilkan sebuah cara keliru.
+
+    `message` melanjutkan kalimat yang diawali jawaban mahasiswa, misalnya "adalah kuadrat
+    jaraknya. Nilai ini belum diakarkan."
+    """
+
+    name: str
+    message: str
+    values: ArrayLike
+
+
+def cut(values: ArrayLike, decimals: int) -> Floats:
+    """The digits past `decimals` simply dropped."""
+    return np.trunc(np.multiply(values, 10**decimals * (1 + 1e-12))) / 10**decimals
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """Kunci sebuah angka atau tabel. Jawaban boleh dibulatkan atau dipotong pada `decimals`.
+
+    `also` memuat jawaban lain yang sah, misalnya hasil dari centroid yang dibulatkan. `drift`
+    dipakai bila hasil antara lazim dibulatkan: nilai di antara jawaban-jawaban sah itu ikut
+    diterima, dan sebuah kesalahan masih dikenali dalam selisih relatif sebesar itu.
+    """
+
+    values: ArrayLike
+    mistakes: Sequence[Mistake] = ()
+    decimals: int = 2
+    also: Sequence[ArrayLike] = ()
+    drift: float = 0.0
+
+    @cached_property
+    def exact(self) -> Floats:
+        return np.asarray(self.values, dtype=float)
+
+    def __getitem__(self, part: Any) -> Self:
+        """The key to some of the cells."""
+
+        def of(values: ArrayLike) -> Floats:
+            return np.asarray(values, dtype=float)[part]
+
+        alike = [m for m in self.mistakes if np.shape(m.values) == self.exact.shape]
+        mistakes = [mistake._replace(values=of(mistake.values)) for mistake in alike]
+        also = [*map(of, self.also)]
+        return replace(self, values=of(self.exact), mistakes=mistakes, also=also)
+
+    def accepts(self, given: Floats) -> Flags:
+        fair = np.array([self.exact, *self.also], dtype=float)
+        accepted = self._within(given, fair, fair).any(axis=0)
+        if self.drift:  # some round one term and cut another, but a known mistake is no rounding
+            between = self._within(given, np.fmin.reduce(fair), np.fmax.reduce(fair))
+            for mistake in self.mistakes:
+                between &= ~self._matches(given, mistake.values)
+            accepted |= between
+        return np.asarray(accepted)
+
+    def explain(self, given: Floats, filled: Flags, cell: tuple[int, ...]) -> list[Mistake]:
+        """The mistakes that best account for this wrong cell, given all the other cells."""
+        wrong, value = filled & ~self.accepts(given), float(given[cell])
+        is_near_miss = value.is_integer() and abs(value - self.exact[cell]) <= NEAR_MISS
+        support: dict[tuple[int, int], dict[str, Mistake]] = {}
+        for mistake in self.mistakes:
+            if (hits := self._matches(given, mistake.values))[cell]:
+                explained, against = int((hits & wrong).sum()), int((filled & ~hits).sum())
+                if explained > 1 or not (is_near_miss and against):
+                    support.setdefault((explained, -against), {})[mistake.name] = mistake
+        if support:
+            return [*support[max(support)].values()]
+        return [*self[cell]._slips_of_the_pen(value)][:1]
+
+    def _matches(self, given: Floats, values: ArrayLike) -> Flags:
+        if np.shape(values) != given.shape:
+            return np.zeros(given.shape, dtype=bool)
+        margin = self.drift * np.abs(values)
+        near = self._within(given, np.subtract(values, margin), np.add(values, margin))
+        return near | (np.isnan(given) & np.isnan(values))
+
+    def _within(self, given: Floats, low: ArrayLike, high: ArrayLike) -> Flags:
+        """Between the least and the most that cutting or rounding makes of these ends."""
+        ends = np.array([low, high], dtype=float)
+        rounded = [round_half_away(ends, self.decimals + more) for more in range(4)]
+        written = np.concatenate([ends, cut(ends, self.decimals), *rounded])
+        margin = NOISE * (1 + np.abs(np.nan_to_num(given)))
+        above, below = written.min(axis=0) - margin <= given, given <= written.max(axis=0) + margin
+        return above & below & np.isfinite(given)
+
+    def _slips_of_the_pen(self, value: float) -> Iterator[Mistake]:
+        """For a single cell: the right number, written down badly."""
+        rights = [self.exact, *self.also]
+        for right in (np.asarray(each).item() for each in rights):
+            for places in range(self.decimals + 1, 0, -1):
+                written = (float(f(right, places)) for f in (round_half_away, cut))
+                if any(value in _swaps(f"{number:.{places}f}") for number in written):
+                    yield Mistake(
+                        "swapped_digits", "tampaknya memuat dua digit yang tertukar.", value
+                    )
+        for places in range(1, self.decimals):
+            if value != 0 and value in (
+                round_half_away(self.exact, places),
+                cut(self.exact, places),
+            ):
+                advice = f"sudah dekat, tetapi terlalu kasar. Tulis {self.decimals} desimal."
+                yield Mistake("too_few_decimals", advice, value)
+
+
+def _swaps(text: str) -> set[float]:
+    """The number with two neighbouring digits in each other's place."""
+    text = text.rstrip("0").rstrip(".") if float(text).is_integer() else text
+    pairs = (i for i in range(len(text) - 1) if text[i : i + 2].isdigit())
+    swapped = (f"{text[:i]}{text[i + 1]}{text[i]}{text[i + 2 :]}" for i in pairs)
+    return {float(each) for each in swapped if not re.match(r"-?0\d", each)}

@@ -1,0 +1,204 @@
+"""A whole run by hand. Each step is judged from the student's own step before it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kmeans_lib.core.arrays import Floats, Indices
+from kmeans_lib.core.errors import InputError
+from kmeans_lib.core.loop import lloyd
+from kmeans_lib.core.notation import cluster_names
+from kmeans_lib.core.run import Run
+from kmeans_lib.core.starts import Start
+from kmeans_lib.questions import algorithm
+from kmeans_lib.questions.grids import Rows, laid_out, numbers_of
+from kmeans_lib.questions.key import Flags, Key, Mistake
+from kmeans_lib.questions.marking import Marked, as_grid, mark_labels, mark_numbers
+from kmeans_lib.questions.memberships import counted_either_way
+from kmeans_lib.questions.method import as_carried
+from kmeans_lib.questions.model import Prompt
+from kmeans_lib.questions.statements import run_statement
+from kmeans_lib.questions.tokens import BLANK
+from kmeans_lib.questions.verdict import NOT_ATTEMPTED, Unreadable, Verdict
+from kmeans_lib.questions.worksheet import Page, has_numbers, pages_of
+from kmeans_lib.report.document import Beside, Block, table_of
+
+STAGES = 3  # per iteration, worth the same: distances, clusters, centroids
+CARRIED = " Langkah sesudahnya dinilai dengan meneruskan angka Anda."
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """Soal perhitungan manual sampai konvergen. Data, awal, dan aturannya diambil dari `run`."""
+
+    run: Run
+    lead: str = ""
+
+    def __post_init__(self) -> None:
+        run = self.run
+        if (
+            run.stop_reason != "membership"
+            or run.init_labels is not None
+            or run.rules.empty != "keep"
+        ):
+            raise InputError(
+                "Soal perhitungan manual memerlukan hasil yang dimulai dari centroid awal dan "
+                "berhenti karena tidak ada data yang berpindah, dengan empty bawaan."
+            )
+
+    @property
+    def prompt(self) -> Prompt:
+        how = (
+            "Kerjakan K-Means sampai tidak ada data yang berpindah. Untuk setiap iterasi, salin "
+            "kedua tabel pada jawaban, lalu isi jarak, klaster, dan centroid barunya."
+        )
+        return [f"{self.lead} {how}".strip(), *run_statement(self.run)]
+
+    def blank(self, name: str) -> str:
+        data, names, clusters = self.run.data, self.run.data.names, cluster_names(self.run.k)
+        table = laid_out(
+            [data.heading, *clusters, "Klaster"],
+            [[n, *[BLANK] * (len(clusters) + 1)] for n in names],
+        )
+        centroids = laid_out(
+            ["Centroid", *data.features], [[c, *[BLANK] * len(data.features)] for c in clusters]
+        )
+        return f'{name} = """\nIterasi 1\n{table}\n{centroids}\n"""'
+
+    def mark(self, response: object) -> Verdict:
+        pages = pages_of(response, self.run.data, self.run.k)
+        if not pages:
+            return NOT_ATTEMPTED
+        work = _Work(self.run)
+        for page in pages:
+            if not work.has_converged:
+                work.add(page)
+        return work.verdict()
+
+
+class _Work:
+    """The student's run so far, followed as they wrote it."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.points = run, run.data.points
+        self.names, self.clusters = run.data.names, cluster_names(run.k)
+        self.parts: list[Marked] = []
+        self.tables: list[Block] = []
+        # Each fair reading of the centroids in use, the student's own first.
+        self.centroids: list[Floats] = [run.start.centroids]
+        self.earlier_centroids: list[Floats] = []
+        self.labels: Indices | None = None
+        self.has_converged = False
+
+    @property
+    def number(self) -> int:
+        return len(self.tables) + 1
+
+    def add(self, page: Page) -> None:
+        distances, own, true = self._distances(page)
+        labels, chosen = self._labels(page, own, true)
+        self.has_converged = self.labels is not None and np.array_equal(chosen, self.labels)
+        self.labels = chosen
+        rows = [[name, *distances.cells(i), *labels.cells(i)] for i, name in enumerate(self.names)]
+        header = [self.run.data.heading, *self.clusters, "Klaster"]
+        tables = [table_of(f"Iterasi {self.number}", header, rows)]
+        self.parts += [distances, labels]
+        # Once nothing moves, the centroids need not be worked out again.
+        if not self.has_converged or has_numbers(page.centroids):
+            self.parts.append(centroids := self._centroids(page, chosen))
+            rows = [[name, *centroids.cells(c)] for c, name in enumerate(self.clusters)]
+            tables.append(table_of("Centroid baru", ["Centroid", *self.run.data.features], rows))
+        self.tables.append(Beside(tables))
+
+    def _distances(self, page: Page) -> tuple[Marked, Floats, Floats]:
+        method, (first, *others) = algorithm.distances(self.run.rules.metric), self.centroids
+        if any(part.message for part in self.parts):  # only the first error gets explained
+            method = replace(method, wrong=())
+        key = method.key(self.points, first, others=[(self.points, each) for each in others])
+        reused = [
+            Mistake("old_centroids", algorithm.REUSED, method.right(self.points, old))
+            for old in self.earlier_centroids
+        ]
+        key = replace(key, mistakes=[*key.mistakes, *reused])
+        rows = numbers_of(page.distances, self.names, self.clusters)
+        given, filled = self._grid(rows, key, "tabel jarak")
+        marked = mark_numbers(
+            given,
+            filled,
+            key,
+            lambda i, c: f"Pada iterasi {self.number}, jarak {self.names[i]} ke {self.clusters[c]}",
+        )
+        return marked, np.where(filled & np.isfinite(given), given, key.exact), key.exact
+
+    def _labels(self, page: Page, own: Floats, true: Floats) -> tuple[Marked, Indices]:
+        """A cluster is right if it follows from the student's distances or from the true ones."""
+        tokens = page.labels or [None] * len(self.names)
+        if len(tokens) != len(self.names):
+            raise Unreadable(
+                f"Pada iterasi {self.number}, tuliskan satu klaster untuk setiap data."
+            )
+        key, fair = algorithm.ASSIGNMENT.key(own), algorithm.ASSIGNMENT.right(true)
+        nearest = key.exact.astype(np.intp)
+
+        def rights(given: Sequence[int | None]) -> list[bool]:
+            return [label in pair for label, *pair in zip(given, nearest, fair, strict=True)]
+
+        given = max(counted_either_way(tokens, self.run.k), key=lambda labels: sum(rights(labels)))
+        marked = mark_labels(
+            given,
+            np.array(rights(given)),
+            key.mistakes,
+            lambda i: f"Pada iterasi {self.number}, klaster {self.names[i]}",
+        )
+        usable = [
+            label if label in range(self.run.k) else other
+            for label, other in zip(given, nearest, strict=True)
+        ]
+        return marked, np.array(usable, dtype=np.intp)
+
+    def _centroids(self, page: Page, labels: Indices) -> Marked:
+        features = self.run.data.features
+        key = algorithm.centroid_key(self.points, labels, self.centroids[0], self.run.rules)
+        rows = numbers_of(page.centroids, self.clusters, features)
+        given, filled = self._grid(rows, key, "tabel centroid")
+
+        def subject(cluster: int, j: int) -> str:
+            which = f" ({features[j]})" if len(features) > 1 else ""
+            return f"Pada iterasi {self.number}, centroid baru {self.clusters[cluster]}{which}"
+
+        marked = mark_numbers(given, filled, key, subject)
+        # A rounded centroid on the page may have stayed whole in the calculator.
+        typed = np.where(filled & np.isfinite(given), given, key.exact)
+        whole = np.where(marked.right, key.exact, typed)
+        readings = [typed, whole, *as_carried(whole), key.exact]
+        self.earlier_centroids = self.centroids
+        self.centroids = [*{each.tobytes(): each for each in readings}.values()]
+        return marked
+
+    def _grid(self, rows: Rows, key: Key, what: str) -> tuple[Floats, Flags]:
+        if not rows:
+            return np.zeros(key.exact.shape), np.zeros(key.exact.shape, dtype=bool)
+        return as_grid(rows, key, f"{what} iterasi {self.number}")
+
+    def verdict(self) -> Verdict:
+        done, missing = len(self.tables), 0
+        if not self.has_converged:
+            start = Start(self.centroids[0], labels=self.labels)
+            missing = STAGES * lloyd(self.run.data, start, self.run.rules).n_iter - 1
+        score = sum(part.score for part in self.parts) / (len(self.parts) + missing)
+        details = self.tables if any(part.has_error for part in self.parts) else ()
+        for place, part in enumerate(self.parts):
+            if part.message:
+                goes_on = part.has_error and any(
+                    later.filled.any() for later in self.parts[place + 1 :]
+                )
+                return Verdict(score, part.message + CARRIED * goes_on, part.mistakes, details)
+        if self.has_converged:
+            return Verdict(1.0)
+        if done == 1:
+            why = "Anda berhenti sesudah satu iterasi, padahal belum ada pembandingnya."
+        else:
+            why = f"Pada iterasi {done} masih ada data yang berpindah."
+        message = f"Hitungan sejauh ini benar. {why} Lanjutkan ke iterasi {done + 1}."
+        return Verdict(score, message, ("one_step" if done == 1 else "stopped_early",))

@@ -1,0 +1,99 @@
+"""Which points go together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from kmeans_lib.core.arrays import Indices
+from kmeans_lib.core.dataset import Dataset
+from kmeans_lib.core.errors import whole_number
+from kmeans_lib.core.ordering import in_row_order
+from kmeans_lib.questions.grids import laid_out
+from kmeans_lib.questions.key import Key, Mistake
+from kmeans_lib.questions.marking import fitting, mark_labels, names_of, not_right
+from kmeans_lib.questions.memberships import HOW, Labels, readings_of
+from kmeans_lib.questions.model import Prompt
+from kmeans_lib.questions.tokens import BLANK, lines_of
+from kmeans_lib.questions.verdict import NOT_ATTEMPTED, Unreadable, Verdict
+from kmeans_lib.report.document import table_of
+
+MOST_K = 7
+RENUMBERED = (
+    "menunjukkan pembagian yang benar dengan nomor yang tertukar. Di sini nomor klaster "
+    "mengikuti centroidnya."
+)
+
+
+@dataclass(frozen=True)
+class Partition:
+    """Soal yang jawabannya klaster setiap data. `key` berisi label yang dihitung dari 0.
+
+    numbered: True bila centroid pada soal menetapkan nomor klaster. Bila False, pembagian yang
+        sama dengan nomor lain juga benar.
+    """
+
+    prompt: Prompt
+    data: Dataset
+    key: Key
+    k: int
+    numbered: bool = True
+
+    def __post_init__(self) -> None:
+        whole_number("k", self.k, 2, MOST_K)
+
+    def blank(self, name: str) -> str:
+        rows = [[each, BLANK] for each in self.data.names]
+        return f'{name} = """\n{laid_out([self.data.heading, "Klaster"], rows)}\n"""'
+
+    def mark(self, response: object) -> Verdict:
+        lines = lines_of(response, self.data.names)
+        readings = readings_of(lines, self.data, self.k)
+        if lines and not readings[0]:
+            raise Unreadable(f"Tidak ada nomor klaster yang terbaca. {HOW}")
+        if all(label is None for label in readings[0]):
+            return NOT_ATTEMPTED
+        if len(readings[0]) != len(self.data):
+            causes = [cause for labels in readings for cause in fitting(labels, self.key.mistakes)]
+            count = f"Yang terbaca ada {len(readings[0])} label, padahal datanya {len(self.data)}."
+            why = not_right("Jawaban Anda", "daftar itu", causes[:1]) if causes else HOW
+            raise Unreadable(f"{count} {why}", names_of(causes[:1]))
+        return max(map(self._verdict, readings), key=lambda v: (v.score or 0, v.mistakes))
+
+    def _verdict(self, given: Labels) -> Verdict:
+        wanted = self.key.exact.astype(np.intp)
+        if not self.numbered:
+            wanted = _in_their_numbers(wanted, given, self.k)
+        right = np.array([label == own for label, own in zip(given, wanted, strict=True)])
+        marked = mark_labels(
+            given, right, self._mistakes(given), lambda row: f"Klaster {self.data.names[row]}"
+        )
+        rows = [[name, *marked.cells(row)] for row, name in enumerate(self.data.names)]
+        details = [table_of("", [self.data.heading, "Klaster"], rows)] * marked.has_error
+        # A blind guess gets one label in K right, and earns nothing.
+        guessed = (marked.filled & ~marked.right).sum() / (self.k - 1)
+        score = max(0.0, float(marked.right.sum() - guessed) / len(given))
+        return Verdict(score, marked.message, marked.mistakes, details)
+
+    def _mistakes(self, given: Labels) -> Sequence[Mistake]:
+        def renumbered(values: object) -> Indices:
+            return _in_their_numbers(np.asarray(values, dtype=np.intp), given, self.k)
+
+        if self.numbered:
+            return [
+                *self.key.mistakes,
+                Mistake("renumbered", RENUMBERED, renumbered(self.key.exact)),
+            ]
+        alike = [m for m in self.key.mistakes if np.size(m.values) == len(given)]
+        return [mistake._replace(values=renumbered(mistake.values)) for mistake in alike]
+
+
+def _in_their_numbers(labels: Indices, given: Labels, k: int) -> Indices:
+    """The same partition, numbered so as to agree with the student's as far as it can."""
+    theirs = np.array([-1 if label is None else label for label in given])
+    numbers, sizes = np.unique(theirs[theirs >= 0], return_counts=True)
+    largest = numbers[np.argsort(-sizes, kind="stable")[:k]].tolist()
+    spare = range(theirs.max() + 1, theirs.max() + 1 + k - len(largest))
+    renamings = np.array([*permutations([*largest, *spare])])[:, in_row_order(labels)]
+    return renamings[(renamings == theirs).sum(axis=1).argmax()]

@@ -1,0 +1,82 @@
+"""A number, or a table of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kmeans_lib.core.errors import InputError
+from kmeans_lib.questions.grids import laid_out, numbers_of
+from kmeans_lib.questions.key import Key
+from kmeans_lib.questions.marking import Marked, as_grid, mark_numbers
+from kmeans_lib.questions.model import Prompt
+from kmeans_lib.questions.tokens import BLANK, lines_of, values_in
+from kmeans_lib.questions.verdict import NOT_ATTEMPTED, Unreadable, Verdict
+from kmeans_lib.report.document import table_of
+
+THOUSAND = 1000
+
+
+@dataclass(frozen=True)
+class Table:
+    """Soal yang jawabannya tabel angka. Setiap sel bernilai sama.
+
+    subject: sebutan sebuah sel dalam umpan balik, dengan tempat untuk {row} dan {column}.
+    """
+
+    prompt: Prompt
+    key: Key
+    rows: Sequence[str]
+    columns: Sequence[str]
+    subject: str = "{column} untuk {row}"
+    corner: str = "Data"
+
+    def __post_init__(self) -> None:
+        if self.key.exact.shape != (len(self.rows), len(self.columns)):
+            raise InputError(
+                f"Kunci berukuran {self.key.exact.shape}, padahal ada {len(self.rows)} nama baris "
+                f"dan {len(self.columns)} nama kolom. Samakan ukurannya."
+            )
+
+    def blank(self, name: str) -> str:
+        rows = [[row, *[BLANK] * len(self.columns)] for row in self.rows]
+        return f'{name} = """\n{laid_out([self.corner, *self.columns], rows)}\n"""'
+
+    def mark(self, response: object) -> Verdict:
+        marked = self.marked(response)
+        if marked is None:
+            return NOT_ATTEMPTED
+        rows = [[name, *marked.cells(row)] for row, name in enumerate(self.rows)]
+        details = [table_of("", [self.corner, *self.columns], rows)] * marked.has_error
+        return Verdict(marked.score, marked.message, marked.mistakes, details)
+
+    def marked(self, response: object) -> Marked | None:
+        large = bool(abs(self.key.exact).max() >= THOUSAND)
+        lines = lines_of(response, [*self.rows, *self.columns], large)
+        if not (values := [value for line in lines for value in values_in(line)]) and lines:
+            raise Unreadable("Tidak ada angka yang terbaca. Tulis hasil hitungannya.")
+        if all(value is None for value in values):
+            return None
+        given, filled = as_grid(numbers_of(lines, self.rows, self.columns), self.key, "tabel")
+
+        def subject(row: int, column: int) -> str:
+            return self.subject.format(row=self.rows[row], column=self.columns[column])
+
+        return mark_numbers(given, filled, self.key, subject)
+
+
+@dataclass(frozen=True)
+class Number:
+    """Soal yang jawabannya satu angka. `key` boleh berupa angka itu sendiri."""
+
+    prompt: Prompt
+    key: Key | float
+    subject: str = "Jawaban Anda"
+
+    def blank(self, name: str) -> str:
+        return f'{name} = "{BLANK}"'
+
+    def mark(self, response: object) -> Verdict:
+        key = self.key if isinstance(self.key, Key) else Key(self.key)
+        one_cell = Table(self.prompt, key[np.newaxis, np.newaxis], [self.subject], ["_"], "{row}")
+        return replace(one_cell.mark(response), details=())

@@ -1,0 +1,86 @@
+"""Statements, feedback and quizzes on the page. Plain HTML, which needs no kernel once shown."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+from kmeans_lib.questions.kinds.choice import Choice
+from kmeans_lib.questions.verdict import Code, Status, Verdict
+from kmeans_lib.report.document import Block, Paragraph
+from kmeans_lib.report.html import STYLE, to_html
+from kmeans_lib.report.report import SCREEN_ROWS
+from kmeans_lib.report.text import to_text
+
+STATUS_WORDS: dict[Status, str] = {
+    "not attempted": "Belum dikerjakan",
+    "right": "Benar",
+    "partly right": "Sebagian benar",
+    "not yet": "Belum tepat",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Note:
+    """Catatan yang tampil sendiri di notebook. Di luar notebook, pakai `print`."""
+
+    title: str
+    parts: Sequence[Block | Code] = ()
+    tone: str = ""
+
+    def __repr__(self) -> str:
+        texts = (
+            p.text if isinstance(p, Code) else to_text([p], SCREEN_ROWS).strip() for p in self.parts
+        )
+        return "\n".join([self.title, *texts])
+
+    def _repr_html_(self) -> str:
+        body = "".join(map(_html, self.parts))
+        return _framed(f'<div class="note {self.tone}"><b>{escape(self.title)}</b>{body}</div>')
+
+
+def feedback(verdict: Verdict, fallback: str = "") -> Note:
+    title = STATUS_WORDS[verdict.status]
+    if verdict.status == "partly right":
+        title += f" ({min(99, max(1, round(100 * (verdict.score or 0))))}%)"
+    message = verdict.message or fallback
+    parts = [*[Paragraph(message)] * bool(message), *verdict.details]
+    return Note(title, parts, verdict.status.replace(" ", "-"))
+
+
+@dataclass(frozen=True, repr=False)
+class Quiz:
+    """Kuis pilihan ganda. Klik sebuah pilihan untuk melihat penjelasannya."""
+
+    choices: Sequence[Choice]
+
+    def __repr__(self) -> str:
+        return f"<Kuis: {len(self.choices)} pertanyaan>"
+
+    def _repr_html_(self) -> str:
+        return _framed("".join(map(_quiz_item, range(1, len(self.choices) + 1), self.choices)))
+
+
+def _quiz_item(number: int, choice: Choice) -> str:
+    options = (
+        f"<details><summary>{letter}. {_inline(escape(option.text))}</summary>"
+        f'<div class="note {"right" if option.is_right else "not-yet"}">'
+        f"<b>{STATUS_WORDS['right' if option.is_right else 'not yet']}.</b> "
+        f"{_inline(escape(option.reason))}</div></details>"
+        for letter, option in choice.options.items()
+    )
+    return f"<p><b>{number}. {_inline(escape(str(choice.stem)))}</b></p>{''.join(options)}"
+
+
+def _html(part: Block | Code) -> str:
+    if isinstance(part, Code):
+        return f"<pre>{escape(part.text)}</pre>"
+    return _inline(to_html([part], SCREEN_ROWS))
+
+
+def _inline(html: str) -> str:
+    return re.sub(r"`([^`<>]+)`", r"<code>\1</code>", html)
+
+
+def _framed(html: str) -> str:
+    return f'{STYLE}<div class="km tex2jax_ignore mathjax_ignore" lang="id">{html}</div>'

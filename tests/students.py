@@ -1,0 +1,233 @@
+"""Simulated students, who share no code with the kit's keys.
+
+Each slip is made from the first iteration on, as a student who misunderstands would make it.
+"""
+
+import math
+
+import numpy as np
+
+from kmeans_lib import kmeans
+from kmeans_lib.questions import (
+    Calculation,
+    Function,
+    Number,
+    Partition,
+    Question,
+    Table,
+    algorithm,
+    measures,
+)
+from kmeans_lib.questions.problems import invented
+
+
+def rounded(x, places=2):
+    return np.floor(np.asarray(x) * 10**places + 0.5 + 1e-9) / 10**places
+
+
+def cut(x, places=2):
+    return np.floor(np.asarray(x) * 10**places + 1e-9) / 10**places
+
+
+def problem(seed, metric="euclidean", k=None):
+    """Unlike a practice problem, it may have ties, close calls and recurring decimals."""
+    rng = np.random.default_rng(seed)
+    while True:
+        count, size = k or int(rng.integers(2, 4)), int(rng.integers(6, 10))
+        cells = rng.choice(144, size, replace=False)
+        points = np.column_stack(np.divmod(cells, 12)) + 1.0
+        run = kmeans(invented(points), count, init=points[:count], metric=metric)
+        if run.stop_reason == "membership" and not any(step.empty for step in run.steps):
+            return run
+
+
+def distances(x, c, metric, slip=None):
+    gaps = x[:, None] - c
+    if slip in ("root_of_squared_sum", "absolute_of_sum"):
+        return np.sqrt(gaps.sum(axis=2) ** 2)
+    if (metric == "manhattan") != (slip == "wrong_metric"):
+        return np.abs(gaps).sum(axis=2)
+    return (gaps**2).sum(axis=2) ** (1 if slip == "no_root" else 0.5)
+
+
+def assign(table, slip=None):
+    table = table.round(9)
+    if slip == "ties_to_last":
+        return table.shape[1] - 1 - table[:, ::-1].argmin(axis=1)
+    return (
+        table.argmax(axis=1) if slip == "farthest" else table.argmin(axis=int(slip != "wrong_axis"))
+    )
+
+
+def update(x, labels, old, slip=None):
+    new = old if slip == "input_changed" else old.astype(float)
+    for c in range(len(old)):
+        members = x[labels == c]
+        if slip == "old_centroid_counted":
+            members = np.vstack([members, old[c]])
+        if slip != "old_centroids" and (len(members) or slip == "nan_from_empty"):
+            new[c] = members.sum(axis=0) / (len(x) if slip == "divided_by_n" else len(members))
+    return np.floor(new + 1e-9) if slip == "cut_to_integers" else new
+
+
+def by_hand(run, slip=None, write=rounded, carry=lambda c: c):
+    """(distances, labels, centroids) for each iteration, as written on the page."""
+    x, c, pages = run.data.points, run.start.centroids, []
+    while len(pages) < 12:
+        table = distances(x, c, run.rules.metric.name, slip)
+        labels = assign(table, slip)
+        c = carry(update(x, labels, c, slip))
+        pages.append((write(table), labels, write(c)))
+        if slip == "one_step" or (len(pages) > 1 and (labels == pages[-2][1]).all()):
+            break
+    return pages
+
+
+def comma(x):
+    return f"{x:.10g}".replace(".", ",")
+
+
+def as_text(pages, gap="\t"):
+    lines = []
+    for number, (table, labels, centroids) in enumerate(pages, start=1):
+        lines += [
+            f"Iterasi {number}",
+            gap.join(["Data", *(f"C{c + 1}" for c in range(len(centroids))), "Klaster"]),
+        ]
+        for row, (cells, label) in enumerate(zip(table, labels, strict=True), start=1):
+            lines.append(gap.join([f"P{row}", *map(comma, cells), f"C{label + 1}"]))
+        lines += [gap.join([f"C{c + 1}", *map(comma, at)]) for c, at in enumerate(centroids)]
+    return "\n".join(lines)
+
+
+def differ(one, other):
+    return np.shape(one) != np.shape(other) or not np.allclose(one, other, rtol=0, atol=1e-9)
+
+
+# Each of these gives a task, a response with the slip, and whether the slip shows on the page.
+
+
+def in_a_calculation(seed, slip):
+    run = problem(seed, "manhattan" if slip == "absolute_of_sum" else "euclidean")
+    wrong, right = by_hand(run, slip), by_hand(run)
+    parts = zip(sum(wrong, ()), sum(right, ()), strict=False)
+    return (
+        Calculation(run),
+        as_text(wrong),
+        len(wrong) != len(right) or any(differ(*pair) for pair in parts),
+    )
+
+
+def in_a_table(seed, slip):
+    run = problem(seed)
+    x, c = run.data.points, run.steps[1].centroids
+    task = Table("", algorithm.distance_key(x, c), run.data.names, ["C1", "C2", "C3"][: run.k])
+    right = rounded(distances(x, c, "euclidean"))
+    wrong = right.T.copy() if slip == "transposed" else right.copy()
+    if slip == "swapped_digits":
+        cell = seed % len(x), seed % run.k
+        text = f"{right[cell]:.2f}"
+        wrong[cell] = float(text[:-2] + text[-1] + text[-2])
+    return task, wrong.tolist(), differ(wrong, right)
+
+
+def in_a_list(seed, slip):
+    run = problem(seed)
+    step = run.steps[0]
+    key = algorithm.centroid_key(run.data.points, step.labels, step.centroids)
+    typed = [", ".join(map(comma, row)) for row in rounded(step.new_centroids)]
+    response = [[int(part) for part in row.split(",")] for row in typed]
+    can_be_typed = not any(",0" in row for row in typed)  # 7,05 is a syntax error
+    task = Table("", key, ["C1", "C2", "C3"][: run.k], ["x", "y"])
+    return task, response, can_be_typed and sum(map(len, response)) > key.exact.size
+
+
+def in_a_partition(seed, slip):
+    run = problem(seed)
+    table = run.steps[0].distances
+    wrong = assign(table, slip)
+    return (
+        Partition("", run.data, algorithm.ASSIGNMENT.key(table), run.k),
+        wrong,
+        differ(wrong, assign(table)),
+    )
+
+
+def in_a_measure(seed, slip):
+    run = problem(seed, k=3)
+    x, labels, c = run.data.points, run.labels, run.centroids
+    reach = np.linalg.norm(x - c[labels], axis=1)
+    ssw = [reach[labels == i].mean() for i in range(3)]
+    ssb = {(i, j): math.dist(c[i], c[j]) for i in range(3) for j in range(i)}
+    r = [(ssw[i] + ssw[j]) / gap for (i, j), gap in ssb.items()]
+    if slip == "not_squared":
+        key, wrong = measures.SSE.key(x, labels, c), rounded(reach).sum()
+    elif slip == "upside_down":
+        key, wrong = (
+            measures.RATIO.key(x, labels, c, decimals=4),
+            (reach**2).sum() / sum(ssb.values()),
+        )
+    else:
+        key, wrong = measures.DAVIES_BOULDIN.key(x, labels, decimals=3), np.mean(r)
+    wrong = rounded(wrong, key.decimals)
+    return Number("", key), comma(wrong), differ(wrong, rounded(key.exact, key.decimals))
+
+
+def compares_with_itself(x, centroids):
+    while True:
+        labels = assign(distances(x, centroids, "euclidean"))
+        old_labels = labels
+        centroids = update(x, labels, centroids)
+        if np.array_equal(labels, old_labels):
+            return labels, centroids
+
+
+def in_a_function(seed, slip):
+    run = problem(seed, k=3)
+    x, start = run.data.points.copy(), run.start.centroids.copy()
+    if slip == "compared_with_itself":
+        task = Function("", "x, centroids", algorithm.whole_loop(), [(x, start)])
+        return task, compares_with_itself, run.n_iter > 2
+    labels = run.steps[0].labels % 2  # the third cluster is empty
+    task = Function("", "x, labels, centroids", algorithm.centres(), [(x, labels, start)])
+    return task, lambda *inputs: update(*inputs, slip), True
+
+
+SLIPS = {
+    "no_root": in_a_calculation,
+    "root_of_squared_sum": in_a_calculation,
+    "absolute_of_sum": in_a_calculation,
+    "wrong_metric": in_a_calculation,
+    "swapped_digits": in_a_table,
+    "transposed": in_a_table,
+    "farthest": in_a_calculation,
+    "ties_to_last": in_a_calculation,
+    "wrong_axis": in_a_partition,
+    "old_centroids": in_a_calculation,
+    "divided_by_n": in_a_calculation,
+    "old_centroid_counted": in_a_calculation,
+    "cut_to_integers": in_a_calculation,
+    "nan_from_empty": in_a_function,
+    "input_changed": in_a_function,
+    "one_step": in_a_calculation,
+    "compared_with_itself": in_a_function,
+    "not_squared": in_a_measure,
+    "upside_down": in_a_measure,
+    "mean_of_all_r": in_a_measure,
+    "decimal_comma": in_a_list,
+}
+
+
+def mark(task, response):
+    return Question("soal", lambda _: task).mark(response)
+
+
+def verdicts(slip, count=200, first_seed=0):
+    """For the first `count` problems on which the slip changes what the student writes."""
+    found, seed = [], first_seed
+    while len(found) < count:
+        task, response, shows = SLIPS[slip](seed, slip)
+        if shows:
+            found.append(mark(task, response))
+        seed += 1
+    return found
