@@ -115,3 +115,21 @@ def test_a_table_is_uploaded_and_its_report_downloaded(lab):
     assert "4 data dengan 2 atribut akan dikelompokkan menjadi K = 2" in text
     cell.get_by_label("Luas").uncheck()
     expect(cell.get_by_role("link", name="Unduh")).to_have_count(0)
+
+
+def test_an_exercise_is_answered_and_a_quiz_option_opens(lab):
+    lab.open("latihan/04_contoh_2.ipynb")
+    lab.run_all()
+    cell = lab.cell('check("jaka_distance")')
+    expect(cell).to_contain_text("Belum dikerjakan")
+    for typed, said in [("500", "500 adalah kuadrat jaraknya"), ('"22,36"', "Benar")]:
+        cell.locator(".cm-content").fill(f'jaka_distance = {typed}; check("jaka_distance")')
+        lab.page.keyboard.press("Control+Enter")
+        expect(cell.locator(".note")).to_contain_text(said)
+
+    lab.open("kuliah/02_ukuran_jarak.ipynb")  # stored, and not run
+    cell = lab.cell("km.quiz(2)")
+    reason = cell.get_by_text("Hanya ada satu selisih")
+    expect(reason).to_be_hidden()
+    cell.get_by_text("Semuanya sama.").click()
+    expect(reason).to_be_visible()

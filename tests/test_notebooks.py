@@ -23,6 +23,9 @@ GUIDE = (CHECKOUT_NOTEBOOKS.parent / "docs/panduan-dosen.md").read_text("utf-8")
 every_notebook = pytest.mark.parametrize(
     "path", notebooks_in(CHECKOUT_NOTEBOOKS), ids=lambda path: path.stem
 )
+every_lesson = pytest.mark.parametrize(
+    "path", [*CHECKOUT_NOTEBOOKS.glob("*.ipynb"), *LECTURES], ids=lambda path: path.stem
+)
 every_lecture = pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.stem)
 
 
@@ -37,11 +40,11 @@ def test_stored_for_readers_without_a_kernel(path):
     assert path.stat().st_size < 1_500_000
     for cell in cells(path, "code"):
         assert cell.execution_count, "run `kmeans refresh`"
-        if "km.widgets." in cell.source:
+        if re.search(r"^km\.widgets\.", cell.source, re.M):
             assert "image/png" in cell.outputs[-1].data
 
 
-@every_notebook
+@every_lesson
 def test_every_control_of_its_explorers_reaches_its_ends(path, monkeypatch):
     explorers, build = [], Explorer.__init__
     monkeypatch.setattr(Explorer, "__init__", lambda *a: explorers.append(a[0]) or build(*a))
@@ -52,7 +55,7 @@ def test_every_control_of_its_explorers_reaches_its_ends(path, monkeypatch):
         assert move_every_control(explorer) > 1
 
 
-@every_notebook
+@every_lesson
 def test_every_decimal_or_large_number_in_the_prose_is_computed_on_the_page(path):
     computed = ""
     for cell in cells(path, "code"):

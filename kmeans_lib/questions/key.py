@@ -70,7 +70,7 @@ class Key:
         if self.drift:  # some round one term and cut another, but a known mistake is no rounding
             between = self._within(given, np.fmin.reduce(fair), np.fmax.reduce(fair))
             for mistake in self.mistakes:
-                between &= ~self._matches(given, mistake.values)
+                between &= ~(self._matches(given, mistake.values) & self._changed_by(mistake))
             accepted |= between
         return np.asarray(accepted)
 
@@ -80,7 +80,8 @@ class Key:
         is_near_miss = value.is_integer() and abs(value - self.exact[cell]) <= NEAR_MISS
         support: dict[tuple[int, int], dict[str, Mistake]] = {}
         for mistake in self.mistakes:
-            if (hits := self._matches(given, mistake.values))[cell]:
+            hits = self._matches(given, mistake.values)
+            if hits[cell] and self._changed_by(mistake)[cell]:
                 explained, against = int((hits & wrong).sum()), int((filled & ~hits).sum())
                 if explained > 1 or not (is_near_miss and against):
                     support.setdefault((explained, -against), {})[mistake.name] = mistake
@@ -88,10 +89,15 @@ class Key:
             return [*support[max(support)].values()]
         return [*self[cell]._slips_of_the_pen(value)][:1]
 
+    def _changed_by(self, mistake: Mistake) -> Flags:
+        if np.shape(mistake.values) != self.exact.shape:
+            return np.ones(self.exact.shape, dtype=bool)
+        return np.asarray(~np.isclose(mistake.values, self.exact, rtol=NOISE, atol=NOISE))
+
     def _matches(self, given: Floats, values: ArrayLike) -> Flags:
         if np.shape(values) != given.shape:
             return np.zeros(given.shape, dtype=bool)
-        margin = self.drift * np.abs(values)
+        margin = self.drift * np.abs(np.nan_to_num(values, posinf=0, neginf=0))
         near = self._within(given, np.subtract(values, margin), np.add(values, margin))
         return near | (np.isnan(given) & np.isnan(values))
 
@@ -100,12 +106,19 @@ class Key:
         ends = np.array([low, high], dtype=float)
         rounded = [round_half_away(ends, self.decimals + more) for more in range(4)]
         written = np.concatenate([ends, cut(ends, self.decimals), *rounded])
-        margin = NOISE * (1 + np.abs(np.nan_to_num(given)))
+        margin = NOISE * (1 + np.abs(np.nan_to_num(given, posinf=0, neginf=0)))
         above, below = written.min(axis=0) - margin <= given, given <= written.max(axis=0) + margin
         return above & below & np.isfinite(given)
 
     def _slips_of_the_pen(self, value: float) -> Iterator[Mistake]:
         """For a single cell: the right number, written down badly."""
+        for places in range(1, self.decimals):
+            if value != 0 and value in (
+                round_half_away(self.exact, places),
+                cut(self.exact, places),
+            ):
+                advice = f"sudah dekat, tetapi terlalu kasar. Tulis {self.decimals} desimal."
+                yield Mistake("too_few_decimals", advice, value)
         rights = [self.exact, *self.also]
         for right in (np.asarray(each).item() for each in rights):
             for places in range(self.decimals + 1, 0, -1):
@@ -114,13 +127,6 @@ class Key:
                     yield Mistake(
                         "swapped_digits", "tampaknya memuat dua digit yang tertukar.", value
                     )
-        for places in range(1, self.decimals):
-            if value != 0 and value in (
-                round_half_away(self.exact, places),
-                cut(self.exact, places),
-            ):
-                advice = f"sudah dekat, tetapi terlalu kasar. Tulis {self.decimals} desimal."
-                yield Mistake("too_few_decimals", advice, value)
 
 
 def _swaps(text: str) -> set[float]:

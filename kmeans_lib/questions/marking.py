@@ -60,12 +60,20 @@ def mark_labels(
     mistakes: Sequence[Mistake],
     subject: Callable[[int], str],
 ) -> Marked:
-    """A wrong label fits some mistake by chance, so a mistake must fit all of them."""
+    """A wrong label fits some mistake by chance, so a mistake must fit all of them.
+
+    The exception is a tie, which is no matter of chance.
+    """
     filled = np.array([label is not None for label in given])
     texts = [["?" if label is None else cluster_name(label)] for label in given]
     message, causes = _first_blank(filled[:, None], lambda row, _: subject(row)), []
     for row in np.flatnonzero(filled & ~right)[:1]:
-        causes = fitting(given, mistakes)
+        ties = [
+            m
+            for m in mistakes
+            if m.name == "ties_to_last" and np.ravel(m.values)[row] == given[row]
+        ]
+        causes = fitting(given, mistakes) or ties[:1]
         message = not_right(subject(row), texts[row][0], causes)
     return Marked(texts, (filled & right)[:, None], filled[:, None], message, names_of(causes))
 
@@ -76,7 +84,7 @@ def fitting(given: Sequence[int | None], mistakes: Sequence[Mistake]) -> list[Mi
 
 def not_right(subject: str, shown: str, causes: Sequence[Mistake]) -> str:
     if not causes:
-        return f"{subject} belum tepat. Periksa lagi hitungannya."
+        return f"{subject} belum tepat. Periksa sekali lagi."
     others = "".join(f" Kemungkinan lain: {shown} {cause.message}" for cause in causes[1:])
     return f"{subject} belum tepat: {shown} {causes[0].message}{others}"
 

@@ -23,6 +23,10 @@ def _sse_on_paper(short: Rounding, x: Floats, labels: Indices, centroids: Floats
     return float(short(short(EUCLIDEAN.between(x, centroids[labels])) ** 2).sum())
 
 
+def _sse_in_one_go(short: Rounding, x: Floats, labels: Indices, centroids: Floats) -> float:
+    return float((short(EUCLIDEAN.between(x, centroids[labels])) ** 2).sum())
+
+
 def _pairs(centroids: Floats) -> Floats:
     return EUCLIDEAN.distances(1.0 * centroids, 1.0 * centroids)[np.triu_indices(len(centroids), 1)]
 
@@ -57,7 +61,7 @@ SSE = Method(
             lambda x, labels, c: (EUCLIDEAN.distances(1.0 * x, c) ** 2).sum(),
         ),
     ],
-    _sse_on_paper,
+    [_sse_on_paper, _sse_in_one_go],
 )
 
 # From centroids.
@@ -78,7 +82,7 @@ BCV = Method(
             lambda c: _pairs(c).mean(),
         ),
     ],
-    lambda short, c: short(_pairs(c)).sum(),
+    [lambda short, c: short(_pairs(c)).sum()],
 )
 
 # From (points, labels, centroids).
@@ -96,7 +100,7 @@ RATIO = Method(
             lambda x, labels, c: _bcv(c) / _totals(x, labels, c).distance,
         ),
     ],
-    lambda short, x, labels, c: short(_pairs(c)).sum() / _sse_on_paper(short, x, labels, c),
+    [lambda short, x, labels, c: short(_pairs(c)).sum() / _sse_on_paper(short, x, labels, c)],
 )
 
 
@@ -138,7 +142,7 @@ SSW = Method(
             lambda x, labels: _overlaps(x, labels).ssw * np.bincount(labels),
         ),
     ],
-    _ssw_on_paper,
+    [_ssw_on_paper],
 )
 
 # From (points, labels).
@@ -164,7 +168,11 @@ DAVIES_BOULDIN = Method(
             "ssw_squared", SQUARED, lambda *inputs: _index_from(_ssw_squared(*inputs), *inputs)
         ),
     ],
-    lambda short, *inputs: _index_from(_ssw_on_paper(short, *inputs), inputs[0], inputs[1], short),
+    [
+        lambda short, *inputs: _index_from(
+            _ssw_on_paper(short, *inputs), inputs[0], inputs[1], short
+        )
+    ],
 )
 
 
@@ -220,5 +228,5 @@ SILHOUETTE = Method(
             lambda *inputs: _silhouette(*inputs) * (1, 1, -1),
         ),
     ],
-    lambda short, x, labels, row: _nearest_other(*_averages(x, labels, row, short)),
+    [lambda short, x, labels, row: _nearest_other(*_averages(x, labels, row, short))],
 )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,13 +33,13 @@ class WrongWay(NamedTuple):
 class Method:
     """Cara menghitung yang benar beserta cara-cara kelirunya, untuk soal angka maupun soal kode.
 
-    `on_paper` menghitung hal yang sama dengan hasil antara yang dibulatkan. Argumen pertamanya
-    adalah fungsi pembulat.
+    `on_paper` memuat cara-cara menghitungnya dengan hasil antara yang dibulatkan. Argumen pertama
+    setiap cara adalah fungsi pembulat.
     """
 
     right: Callable[..., Any]
     wrong: Sequence[WrongWay] = ()
-    on_paper: Callable[..., Any] | None = None
+    on_paper: Sequence[Callable[..., Any]] = ()
 
     def key(self, *inputs: Any, decimals: int = 2, others: Sequence[Sequence[Any]] = ()) -> Key:
         """Kunci untuk masukan ini. `others` adalah masukan lain yang sama sahnya."""
@@ -49,10 +50,8 @@ class Method:
             for way in self.wrong
         ]
         also = [self.right(*variant) for variant in others]
-        if self.on_paper:
-            also += [
-                quietly(self.on_paper, short, *each) for each in variants for short in ROUNDINGS
-            ]
+        for way, short, variant in product(self.on_paper, ROUNDINGS, variants):
+            also.append(quietly(way, short, *variant))
         return Key(self.right(*inputs), mistakes, decimals, also, DRIFT if self.on_paper else 0)
 
     def via(

@@ -1,6 +1,7 @@
 """k-means++ as methods: the chances of the next pick, and of all the picks together."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,8 @@ import numpy as np
 
 from kmeans_lib.core.arrays import Floats
 from kmeans_lib.core.metrics import EUCLIDEAN
-from kmeans_lib.questions.method import Method, WrongWay
+from kmeans_lib.questions.calling import Failure
+from kmeans_lib.questions.method import Method, Rounding, WrongWay
 
 RUNS = 1200
 TOLERANCE = 0.07  # almost five standard errors of a frequency over that many runs
@@ -71,7 +73,12 @@ def _method(compute: Callable[..., Floats]) -> Method:
     return Method(partial(compute, _nearest_squared), wrong)
 
 
-NEXT_PICK = _method(_chances)  # from (points, centroids picked so far)
+def _chances_on_paper(short: Rounding, x: Floats, picked: Floats) -> Floats:
+    return _chances(lambda distances: _nearest_squared(short(distances)), x, picked)
+
+
+# From (points, centroids picked so far).
+NEXT_PICK = replace(_method(_chances), on_paper=[_chances_on_paper])
 ALL_PICKS = _method(_frequencies)  # from (points, k)
 
 
@@ -82,6 +89,7 @@ def observed_picks(function: Callable[..., Any], x: Floats, k: int) -> object:
         if (result := function(x, k, rng)) is None:
             return None
         if np.shape(result) != (k, x.shape[1]):
-            return f"array berukuran {np.shape(result)}"
+            wanted = f"padahal yang diminta {(k, x.shape[1])}"
+            return Failure(f"Hasil fungsi Anda berukuran {np.shape(result)}, {wanted}.")
         table += (np.asarray(result)[:, None] == x).all(axis=2)
     return table / RUNS

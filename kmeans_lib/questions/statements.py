@@ -19,7 +19,7 @@ def data_table(data: Dataset, labels: Sequence[str] = ()) -> Table:
     ]
     header = [data.heading, *data.names]
     return table_of(
-        data.credit,
+        data.credit.rstrip("."),
         header,
         [*rows, *[["Klaster", *(Cell(x, True) for x in labels)]] * bool(labels)],
     )

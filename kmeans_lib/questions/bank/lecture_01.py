@@ -58,7 +58,7 @@ def nearest_depot(draw: Draw) -> Partition:
     prompt: Prompt = [
         "Tabel ini memuat jarak tujuh warung ke tiga gudang. Tulis klaster setiap warung: C1, "
         "C2, atau C3.",
-        table_of("Data rekaan.", ["Data", *cluster_names(3)], rows),
+        table_of("Data rekaan", ["Data", *cluster_names(3)], rows),
     ]
     return Partition(prompt, run.data, algorithm.ASSIGNMENT.key(table), 3)
 

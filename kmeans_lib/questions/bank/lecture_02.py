@@ -118,7 +118,7 @@ def friends_distance(draw: Draw) -> Choice:
 
 
 @question(
-    "Jumlah jarak dan jumlah kuadrat jarak memiliki dasar yang berbeda.",
+    "Rata-rata meminimumkan jumlah kuadrat jarak. Apa yang meminimumkan jumlah jarak?",
     "Urutkan kelima angka itu, lalu ambil yang di tengah.",
     level="sulit",
 )

@@ -78,7 +78,9 @@ def last_member(draw: Draw) -> Number:
     right = left + 2 * draw.integer(5, 9)
     border = (left + right) / 2
     tie = Mistake(
-        "ties_to_last", "diperoleh bila data yang tepat di batas dimasukkan ke C2.", border - 1
+        "ties_to_last",
+        "memang masuk ke C1, tetapi belum yang terbesar. Ingat aturan seri.",
+        border - 1,
     )
     half = Mistake(
         "half_the_gap",
@@ -99,7 +101,7 @@ def friends_stop(draw: Draw) -> Choice:
         "{1, 2} pada iterasi 2. Ia lalu berhenti dan melaporkan C1 = {1, 2}. Bagaimana pendapat "
         "Anda?",
         {
-            "Ia berhenti terlalu dini.": (
+            "Ia keliru, sebab pada iterasi 2 masih ada yang berpindah.": (
                 "Nilai 2 baru saja berpindah. Ia harus menghitung sampai ada iterasi tanpa "
                 "perpindahan."
             ),
@@ -134,7 +136,8 @@ def line_run(draw: Draw) -> Calculation:
 def nearest_on_line(draw: Draw) -> Function:
     flat = [(x[:, 0], c[:, 0]) for x, c in cases.with_centroids(draw, 2) if x.shape[1] == 1]
     return Function(
-        "Array `x` dan `centroids` sama-sama datar. Tulis fungsi yang mengembalikan nomor "
+        "Array `x` berisi N bilangan dan `centroids` berisi K bilangan; keduanya berdimensi "
+        "satu. Tulis fungsi yang mengembalikan nomor "
         "centroid terdekat bagi setiap data, dihitung dari 0. Bila seri, pilih nomor terkecil.",
         "x, centroids",
         nearest(MANHATTAN).via(lambda x, c: (x[:, None], c[:, None])),

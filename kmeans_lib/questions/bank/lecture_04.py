@@ -95,7 +95,7 @@ def friends_table(draw: Draw) -> Choice:
             "Ia memakai jarak Manhattan.": (
                 "Jarak Manhattan dua titik berkoordinat bulat selalu bulat."
             ),
-            "Selisih itu hanya akibat pembulatan.": (
+            "Hitungannya benar dan hanya dibulatkan.": (
                 "Pembulatan ke tiga desimal tidak mengubah desimal pertama sebanyak itu."
             ),
         },
@@ -126,7 +126,8 @@ def distance_table(draw: Draw) -> Function:
 
 @question(
     "Pakai fungsi `distance_table` buatan Anda.",
-    "Metode `.argmin` memilih posisi terkecil yang pertama. Sumbu mana yang memuat centroid?",
+    "Metode `.argmin` mengembalikan posisi nilai terkecil; bila seri, yang pertama. Sumbu mana "
+    "yang memuat centroid?",
 )
 def assign(draw: Draw) -> Function:
     prompt = (

@@ -98,7 +98,7 @@ def stopping_iteration(draw: Draw) -> Number:
     mistakes = [
         Mistake(
             "one_early",
-            "terlalu awal. Perubahan J baru diketahui pada iterasi sesudahnya.",
+            "terlalu awal. Bandingkan J setiap iterasi dengan J iterasi sebelumnya.",
             small[0] - 1,
         ),
         Mistake(
@@ -109,7 +109,7 @@ def stopping_iteration(draw: Draw) -> Number:
         Mistake("no_threshold", "adalah jawaban untuk nilai ambang 0.", small[-1]),
     ]
     table = table_of(
-        "Data rekaan.",
+        "Data rekaan",
         ["Iterasi", *map(str, range(1, len(values) + 1))],
         [["J", *map(WRITE.result, values)]],
     )

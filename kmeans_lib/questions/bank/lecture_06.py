@@ -86,7 +86,8 @@ def stuck_result(draw: Draw) -> Partition:
     run = kmeans(data, 2, init=data.points[:2])
     best = Mistake(
         "global_optimum",
-        "menunjukkan pembagian yang terbaik. Dari centroid awal ini, K-Means tidak sampai ke sana.",
+        "diperoleh bila Anda memilih pembagian yang terbaik. Dari centroid awal ini, K-Means "
+        "tidak sampai ke sana.",
         kmeans(data, 2).labels,
     )
     prompt: Prompt = [
@@ -165,7 +166,8 @@ def plus_plus(draw: Draw) -> Function:
         "Tulis k-means++. Fungsi ini mengembalikan `k` baris dari `x` sebagai array, menurut "
         "urutan terpilihnya. Pakai pengundi NumPy `rng` yang diberikan.",
         f"Pemeriksa memanggil fungsi Anda {seeding.RUNS} kali. Yang dibandingkan adalah seberapa "
-        "sering setiap data terpilih pada undian pertama, kedua, dan seterusnya.",
+        "sering setiap data terpilih pada undian pertama, kedua, dan seterusnya: satu baris "
+        "tabel untuk setiap undian.",
     ]
     return Function(
         prompt, "x, k, rng", seeding.ALL_PICKS, inputs, seeding.observed_picks, seeding.TOLERANCE

@@ -42,7 +42,7 @@ def elbow_k(draw: Draw) -> Number:
     points = np.concatenate([draw.points(6, most=5) + centre for centre in centres])
     sse = [kmeans(points, k).sse for k in range(1, 8)]
     table = table_of(
-        "Data rekaan.", ["K", *map(str, range(1, 8))], [["SSE", *map(Notation(0).fixed, sse)]]
+        "Data rekaan", ["K", *map(str, range(1, 8))], [["SSE", *map(Notation(0).fixed, sse)]]
     )
     mistakes = [
         Mistake(
@@ -110,8 +110,8 @@ def silhouette_by_hand(draw: Draw) -> Table:
 )
 def after_doubling(draw: Draw) -> Choice:
     return Choice(
-        "Semua nilai data dikalikan 2, dan anggota klasternya tetap. Tebak ukuran mana yang "
-        "berubah.",
+        "Semua nilai data dikalikan 2, dan anggota klasternya tetap. Di antara SSE, silhouette, "
+        "dan DBI, tebak mana yang berubah.",
         {
             "Hanya SSE.": (
                 "SSE menjadi empat kali lipat. Silhouette dan DBI membagi jarak dengan jarak "
@@ -194,7 +194,7 @@ QUIZ = [
     Choice(
         "Sebuah data memiliki s = −0,3. Apa artinya?",
         {
-            "Rata-rata, data itu lebih dekat ke anggota klaster tetangga.": (
+            "Data itu rata-rata lebih dekat ke klaster tetangga.": (
                 "Nilai s negatif berarti b lebih kecil daripada a."
             ),
             "Pasti ada salah hitung, sebab jarak tidak pernah negatif.": (
@@ -206,7 +206,7 @@ QUIZ = [
     Choice(
         "Silhouette memilih K = 2, sedangkan DBI memilih K = 4. Apa yang sebaiknya dilakukan?",
         {
-            "Periksa klaster kedua calon, lalu laporkan kedua ukuran.": (
+            "Periksa kedua hasilnya, lalu laporkan keduanya.": (
                 "Ukuran mutu memberikan calon. Kegunaan klasternya yang menentukan."
             ),
             "Ambil jalan tengahnya, yaitu K = 3.": (

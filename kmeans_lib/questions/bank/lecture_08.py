@@ -50,7 +50,8 @@ MINMAX = Method(
         ),
         WrongWay(
             "by_maximum",
-            "diperoleh bila nilainya hanya dibagi maks. Kurangkan dulu min dari keduanya.",
+            "diperoleh bila nilainya hanya dibagi maks. Pembilangnya x − min, dan penyebutnya "
+            "maks − min.",
             lambda x: x / x.max(axis=0),
         ),
         WrongWay(
@@ -110,7 +111,9 @@ def original_units(draw: Draw) -> Number:
     low, high, scaled = 60 + draw.integer(1, 4), 80 + draw.integer(1, 4), draw.integer(6, 8) / 10
     mistakes = [
         Mistake(
-            "no_minimum", "baru jaraknya dari nilai terkecil. Tambahkan min.", scaled * (high - low)
+            "no_minimum",
+            "baru merupakan selisihnya dari nilai terkecil. Tambahkan min.",
+            scaled * (high - low),
         ),
         Mistake("by_maximum", "diperoleh bila pengalinya maks, bukan maks − min.", scaled * high),
         Mistake(
@@ -181,15 +184,15 @@ def friends_columns(draw: Draw) -> Choice:
         "Teman Anda mengelompokkan mahasiswa dengan empat kolom: NIM, kode kota asal, IPK, dan "
         "jumlah SKS. Semuanya sudah dinormalisasi. Apa yang perlu diperbaiki?",
         {
-            "NIM dan kode kota ditinggalkan.": (
+            "Buang kolom NIM dan kode kota.": (
                 "Selisih keduanya tidak menyatakan kemiripan. Kota asal masih dapat dipakai "
                 "untuk menafsirkan klaster."
             ),
-            "Hanya NIM yang ditinggalkan.": (
+            "Buang kolom NIM saja.": (
                 "Apakah kota berkode 1 sungguh lebih mirip dengan kota berkode 2 daripada "
                 "dengan kota berkode 9?"
             ),
-            "Normalisasinya diganti dengan z-score.": (
+            "Ganti normalisasinya dengan z-score.": (
                 "Penskalaan apa pun tidak membuat sebuah kode menjadi ukuran."
             ),
             "Tidak ada, sebab semuanya sudah berupa angka.": (

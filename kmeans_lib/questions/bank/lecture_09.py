@@ -57,9 +57,11 @@ SHARES = Method(
             lambda d, variance: shares(d, variance**2),
         ),
     ],
-    lambda short, d, variance: (
-        (w := short(np.exp(-(d**2) / (2 * variance)))) / w.sum(axis=1, keepdims=True)
-    ),
+    [
+        lambda short, d, variance: (
+            (w := short(np.exp(-(d**2) / (2 * variance)))) / w.sum(axis=1, keepdims=True)
+        )
+    ],
 )
 
 
@@ -95,7 +97,7 @@ def medoid_totals(draw: Draw) -> Table:
 
 
 @question(
-    "Hitung w = exp(−D² / 2σ²) untuk setiap centroid.", "Bagi setiap w dengan jumlah keduanya."
+    "Hitung w = exp(−D² / (2σ²)) untuk setiap centroid.", "Bagi setiap w dengan jumlah keduanya."
 )
 def soft_shares(draw: Draw) -> Table:
     distances, variance = np.array([[2.0, 4.0]]), 8
@@ -129,7 +131,9 @@ def weighted_centre(draw: Draw) -> Number:
     return Number(prompt, Key(weighted_means(values, portions).item(), mistakes))
 
 
-@question("Bandingkan kedua SSE itu.", "Percobaan tambahan selalu memilih SSE yang lebih kecil.")
+@question(
+    "Bandingkan kedua SSE itu.", "Dari semua percobaan, yang diambil adalah yang SSE-nya terkecil."
+)
 def friends_crescents(draw: Draw) -> Choice:
     return Choice(
         "Pada data berbentuk dua bulan sabit, pembagian yang diinginkan memiliki SSE 1400, "
@@ -153,7 +157,8 @@ def friends_crescents(draw: Draw) -> Choice:
 
 @question(
     "Langkahnya sama dengan K-Means. Hanya pusatnya yang diganti.",
-    "Pada setiap iterasi, urutkan nilai anggota per atribut dan ambil yang di tengah.",
+    "Pada setiap iterasi, urutkan nilai anggota per atribut dan ambil yang di tengah. Bila "
+    "banyak anggotanya genap, rata-ratakan dua nilai yang di tengah.",
     level="sulit",
 )
 def median_run(draw: Draw) -> Calculation:

@@ -88,11 +88,12 @@ def city_distance(draw: Draw) -> Number:
     in_km = degrees.via(lambda *pair: pair, lambda distance: 111 * distance)
     wrong = [way for way in in_km.wrong if way.name != "no_root"]
     wrong.append(WrongWay("in_degrees", "masih dalam derajat.", degrees.right))
-    method = Method(in_km.right, wrong, lambda short, *pair: 111 * short(degrees.right(*pair)))
+    method = Method(in_km.right, wrong, [lambda short, *pair: 111 * short(degrees.right(*pair))])
     prompt = (
         f"Menurut GeoNames, Medan terletak kira-kira di {WRITE.point(a)} dan Makassar di "
-        f"{WRITE.point(b)}, dalam derajat bujur dan lintang. Taksir jarak keduanya dalam km, "
-        "dengan satu derajat sama dengan 111 km."
+        f"{WRITE.point(b)}, dalam derajat bujur dan lintang. Hitung jarak Euclidean keduanya "
+        "dalam km, dengan satu derajat sama dengan 111 km. Pakai paling sedikit dua desimal "
+        "pada hasil antara."
     )
     return Number(prompt, method.key(a, b, decimals=0), "Jaraknya")
 
@@ -128,13 +129,15 @@ def friends_labels(draw: Draw) -> Choice:
         "Anda memperoleh label 2 2 0 1 0 1. Ia menyimpulkan bahwa salah satunya keliru. "
         "Bagaimana pendapat Anda?",
         {
-            "Kedua hasil itu sama.": (
+            "Pembagiannya sama, sebab anggotanya sama.": (
                 "Pasangan yang sekelompok sama persis. Hanya nomornya yang berbeda."
             ),
             "Hitungan tangannya terjebak di optimum lokal.": (
                 "Optimum yang berbeda akan memiliki anggota yang berbeda. Periksa anggotanya."
             ),
-            "Hanya dua data terakhir yang cocok.": "Jangan membandingkan nomornya satu per satu.",
+            "Pembagiannya berbeda, sebab tidak ada nomor yang cocok.": (
+                "Jangan membandingkan nomornya satu per satu."
+            ),
             "Labelnya cukup ditambah 1 agar sama.": (
                 "Hasilnya 3 3 1 2 1 2, yang masih berbeda nomornya."
             ),

@@ -50,8 +50,9 @@ class Calculation:
     @property
     def prompt(self) -> Prompt:
         how = (
-            "Kerjakan K-Means sampai tidak ada data yang berpindah. Untuk setiap iterasi, salin "
-            "kedua tabel pada jawaban, lalu isi jarak, klaster, dan centroid barunya."
+            "Lakukan iterasi sampai tidak ada data yang berpindah. Isi jarak, klaster, dan "
+            "centroid baru pada kedua tabel jawaban. Untuk iterasi berikutnya, salin kedua "
+            "tabel itu ke bawahnya, masih di dalam tanda kutip."
         )
         return [f"{self.lead} {how}".strip(), *run_statement(self.run)]
 

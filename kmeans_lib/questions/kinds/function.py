@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -84,14 +84,14 @@ class Function:
         changed = [i for i, each in enumerate(copies) if not np.array_equal(each, inputs[i])]
         return Trial(inputs, expected, result, changed, self._same(result, expected))
 
-    def _same(self, result: Any, expected: Any) -> bool:
+    def _same(self, result: Any, expected: Any, leeway: float = 0) -> bool:
         if isinstance(expected, tuple):
             fits = isinstance(result, tuple | list) and len(result) == len(expected)
-            return fits and all(map(self._same, result, expected))
+            return fits and all(map(partial(self._same, leeway=leeway), result, expected))
         numbers = as_numbers(result)
         if numbers is None or numbers.shape != np.shape(expected):
             return False
-        return np.allclose(numbers, expected, 1e-6, self.tolerance, equal_nan=True)
+        return np.allclose(numbers, expected, 1e-6, self.tolerance + leeway, equal_nan=True)
 
     def _diagnosis(
         self, function: Any, trials: list[Trial], first: Trial
@@ -102,6 +102,10 @@ class Function:
             return "Fungsi Anda tidak mengembalikan apa pun. Akhiri dengan `return`.", (
                 "no_return",
             )
+        if not (first.is_equal or self.observe) and all(
+            self._same(t.result, t.expected, 0.01) for t in trials
+        ):
+            return "Hasilnya sudah dekat. Jangan membulatkan apa pun di dalam fungsi.", ("rounded",)
         ways = [way for way in self.method.wrong if self._explains(way, trials, first)]
         if {"one_step", "compared_with_itself"} <= {way.name for way in ways}:
             ruled_out = "one_step" if stops_on_a_condition(function) else "compared_with_itself"
@@ -138,7 +142,8 @@ class Function:
         if isinstance(trial.result, Failure) or trial.result is None or trial.is_equal:
             return shown
         results = f"Hasil Anda: {_as_code(trial.result)}\nSeharusnya: {_as_code(trial.expected)}"
-        return [*shown, Code(results)]
+        lead = Paragraph("Berikut ringkasan dari banyak pemanggilan, seperti dijelaskan pada soal:")
+        return [*shown, *[lead] * bool(self.observe), Code(results)]
 
 
 def as_numbers(value: object) -> Floats | None:

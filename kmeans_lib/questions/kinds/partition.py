@@ -21,7 +21,8 @@ from kmeans_lib.report.document import table_of
 
 MOST_K = 7
 RENUMBERED = (
-    "menunjukkan pembagian yang benar dengan nomor yang tertukar. Di sini nomor klaster "
+    "diperoleh bila nomor klasternya tertukar; pembagiannya sendiri sudah benar. Di sini nomor "
+    "klaster "
     "mengikuti centroidnya."
 )
 

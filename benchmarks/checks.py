@@ -1,0 +1,55 @@
+"""How often each known mistake is named, and how long a check takes.
+
+The problems here are not those of the tests: their seeds start at 10,000.
+"""
+
+import time
+from statistics import median
+
+import kmeans_lib as km
+from kmeans_lib.questions import Calculation, Question
+from tests.students import SLIPS, as_text, by_hand, verdicts
+
+REPEATS = 9
+
+
+def milliseconds(question: str | Question, answer: object) -> str:
+    """The first check after the question was shown, and the median of the later ones."""
+    km.ask(question)
+    times = []
+    for _ in range(REPEATS):
+        started = time.perf_counter()
+        km.check(question, answer)._repr_html_()
+        times.append(1000 * (time.perf_counter() - started))
+    return f"{times[0]:.1f} | {median(times[1:]):.1f}"
+
+
+def main() -> None:
+    print("| Typed answer | First check (ms) | Later (ms) |\n|---|---|---|")
+    table = "\n".join(f"{row}3,05\t{row},45" for row in range(7))
+    for name, answer in [
+        ("jaka_distance", "500"),
+        ("second_table", table),
+        ("groups_by_eye", range(7)),
+    ]:
+        print(f"| {name}, wrong | {milliseconds(name, answer)} |")
+    for size, k, difficulty in [(6, 2, "sedang"), (12, 4, "sulit")]:
+        run = km.practice(size, k, difficulty=difficulty, seed=1).run
+        question = Question("work", lambda _, run=run: Calculation(run))
+        for slip in (None, "no_root", "farthest"):
+            pages = by_hand(run, slip)
+            title = f"{size} points, K = {k}, {len(pages)} iterations, {slip or 'right'}"
+            print(f"| {title} | {milliseconds(question, as_text(pages))} |")
+
+    print("\n| Mistake | Named | Named alone | Passed |\n|---|---|---|---|")
+    for slip in SLIPS:
+        found = verdicts(slip, first_seed=10_000)
+        named, alone = (
+            sum(slip in v.mistakes for v in found),
+            sum(v.mistakes == (slip,) for v in found),
+        )
+        print(f"| {slip} | {named} | {alone} | {sum(v.score == 1 for v in found)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
