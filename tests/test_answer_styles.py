@@ -1,5 +1,6 @@
 """A right answer passes however it is written, and nothing that is typed raises."""
 
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -268,3 +269,101 @@ def test_each_blank_is_not_attempted_and_each_variant_can_be_made(lecture):
         assert question.mark(names[question.name]).status == "not attempted"
         assert len(question.hints) >= 2
         assert question.variant(1).statement
+
+
+EXPLAINED = km.kmeans(MARKS, 2, init=[[60, 50], [80, 70]])
+WIDE = MARKS.join(FRAME).assign(**{"Jarak terdekat": SECOND.min(axis=1), "Klaster": "C1"})
+
+
+@pytest.mark.parametrize(
+    ("name", "response"),
+    [
+        ("jaka_distance", "√(100 + 400) = √500 ≈ 22,36"),
+        ("stopping_iteration", "iterasi ke-4"),
+        ("second_table", "Iterasi 2\n" + pasted(FRAME) + "Selesai pada iterasi 2."),
+        ("second_table", "Iterasi 2\n" + pasted(FRAME, header=False, index=False)),
+        ("second_table", pasted(WIDE.rename(columns={"C1": "Jarak ke C1", "C2": "Jarak ke C2"}))),
+        ("second_table", WIDE.rename_axis("Nama Mahasiswa").reset_index()),
+        ("second_table", FRAME.to_dict()),
+        (
+            "second_table",
+            str(km.explain(EXPLAINED, iteration=2)).split("iterasi 2\n")[1].split("\n\n")[0],
+        ),
+        ("second_table", pasted(FRAME).replace("\r", "\t\t\r")),
+        ("tied_clusters", pasted(MARKS.assign(Klaster=np.add(TIED, 1))[["Klaster", "KCB", "MP"]])),
+        ("tied_clusters", "\n".join(f"{row + 1}\tC{label + 1}" for row, label in enumerate(TIED))),
+        ("groups_by_eye", "{P1,P2,P5}, {P3,P7}, dan {P4,P6}"),
+        ("tied_clusters", pd.Series(TIED).sort_values()),
+        ("groups_by_eye", "P1 P2 P5; P3 P7; P4 P6"),
+    ],
+)
+def test_as_people_paste_and_phrase_it(name, response):
+    assert verdict(name, response).message == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "template", "right"),
+    [
+        ("new_depots", "C2 = {} dan C1 = {}.", ["(2; 10)", "(6; 4)"]),
+        ("new_depots", "µ1: y={}, x={}\nµ2: y=10, x=2", [4, 6]),
+        ("line_centroids", "C2 = {}; C1 = {}", ["23,5", "5,67"]),
+        ("silhouette_by_hand", "b = {}, a = {}, s = 0,14", [7, 6]),
+    ],
+)
+def test_names_count_for_more_than_order(name, template, right):
+    assert verdict(name, template.format(*right)).status == "right"
+    assert verdict(name, template.format(*right[::-1])).status != "right"
+
+
+def test_numbers_as_keys_and_signs_are_not_thrown_away():
+    assert verdict("new_depots", {2: (2, 10), 1: (6, 4)}).status == "right"
+    assert verdict("new_depots", {2: (6, 4), 1: (2, 10)}).status == "not yet"
+    assert {verdict("jaka_distance", text).status for text in ("2*2,36", "- 22,36")} == {"not yet"}
+    assert verdict("second_table", pasted(FRAME).replace("26,87", "")).score == 13 / 14
+    assert verdict("line_clusters", "P1 1\nP2 1\nP3 1\nP4 1\nP5 1\nP6 ?\nP7 ?").score == 0
+
+
+def test_a_point_in_two_clusters_is_not_right():
+    rest = "".join(
+        f"\n{name} C{label + 1}" for name, label in zip(NAMES[1:], TIED[1:], strict=True)
+    )
+    for both in ("Udin C2 C1", "Udin C1/C2", "Nama Klaster\nUdin C2 C1"):
+        assert "lebih dari satu" in verdict("tied_clusters", both + rest).message
+    practice = km.practice(seed=1)
+    text = re.sub(r"(P1\t.*\tC1)", r"\1 C2", as_text(by_hand(practice.run)))
+    assert "lebih dari satu" in repr(practice.check(text))
+
+
+def across(table, labels, centroids):
+    """As the course's source books lay an iteration out."""
+    names = " ".join(f"P{row + 1}" for row in range(len(labels)))
+    rows = [f"C{c + 1} {' '.join(map(comma, row))}" for c, row in enumerate(table.T)]
+    flags = [f"C{c + 1} {' '.join(map(comma, 1 * (labels == c)))}" for c in range(len(centroids))]
+    at = " dan ".join(f"µ{c + 1} = ({'; '.join(map(comma, p))})" for c, p in enumerate(centroids))
+    return "\n".join(
+        [f"Nama {names}", *rows, "Keanggotaan", names, *flags, f"Centroid baru: {at}."]
+    )
+
+
+def with_more_columns(table, labels, centroids):
+    rows = pd.DataFrame({"C2": table[:, 1], "C1": table[:, 0], "Min": table.min(axis=1)})
+    rows = rows.assign(Klaster=labels + 1).set_axis([f"P{i + 1}" for i in rows.index])
+    return pasted(rows) + pasted(pd.DataFrame(centroids.T, ["x", "y"], ["C1", "C2"]))
+
+
+def test_a_calculation_among_remarks_and_in_other_layouts():
+    practice = km.practice(seed=1)
+    pages = by_hand(practice.run)
+    text = as_text(pages)
+    responses = [
+        f"Nama: Budi, NIM 12345\n{text}\nKonvergen pada iterasi 3\nSSE = 24,5\nHasil akhir\nC1 1 "
+        "1\nC2 1 1",
+        text.replace("Iterasi", "# Langkah"),
+        pasted(pd.DataFrame(practice.run.data.points, practice.run.data.names, ["x", "y"])) + text,
+        text.replace("Iterasi 1", "D(P1, C1) = √13 ≈ 3,61"),
+        re.sub(r"(?m)^P\d\t", "", text),
+        "\n".join(across(*page) for page in pages),
+        "\n".join(with_more_columns(*page) for page in pages),
+        [(table, np.eye(2)[labels], centroids) for table, labels, centroids in pages],
+    ]
+    assert [repr(practice.check(each)) for each in responses] == ["Benar"] * len(responses)

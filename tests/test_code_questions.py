@@ -135,16 +135,22 @@ def plus_plus_with(weigh):
 @pytest.mark.parametrize(
     ("weigh", "mistakes"),
     [
-        (lambda d: d.min(axis=1) ** 2, ()),
         (lambda d: d.min(axis=1), ("not_squared",)),
-        (lambda d: d[:, -1] ** 2, ("last_centroid", "farthest_centroid")),  # too alike to tell
+        (lambda d: d[:, -1] ** 2, ("not_nearest",)),
+        (lambda d: d.min(axis=1) ** 4, ()),
+        (lambda d: d[:, 0] ** 2 * (d.min(axis=1) > 0), ("not_nearest",)),
+        (lambda d: (d**2).sum(axis=1) * (d.min(axis=1) > 0), ("not_nearest",)),
         (lambda d: d.min(axis=1) > 0, ("uniform",)),
         (lambda d: np.arange(len(d)) == d.min(axis=1).argmax(), ("always_farthest",)),
     ],
 )
 def test_plus_plus_is_judged_by_its_chances(weigh, mistakes):
     found = verdict("plus_plus", plus_plus_with(weigh))
-    assert (found.status == "right", found.mistakes) == (not mistakes, mistakes)
+    assert (found.status == "right", found.mistakes) == (False, mistakes)
+
+
+def test_any_use_of_the_generator_passes():
+    assert verdict("plus_plus", plus_plus_with(lambda d: d.min(axis=1) ** 2)).status == "right"
 
 
 def at_the_end(explorer):
@@ -170,3 +176,65 @@ def test_what_cannot_be_drawn_is_said(contoh_2):
     assert "pembagian dengan nol" in at_the_end(
         km.watch(contoh_2, lambda x, c: 1 / 0, students.update)
     )
+
+
+def test_an_empty_cluster_may_come_before_a_full_one():
+    def update(x, labels, centroids):
+        new = centroids.astype(float)
+        for c in range(labels.max() + 1):
+            new[c] = x[labels == c].mean(axis=0)
+        return new
+
+    assert verdict("update", update).mistakes == ("nan_from_empty",)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        None,
+        3,
+        5,
+        "ties_to_last",
+        "nan_from_empty",
+        "cut_to_integers",
+        "signed",
+        "zeros",
+        "sums",
+        "sizes",
+    ],
+)
+def test_the_whole_loop_is_tried_on_long_and_awkward_runs(fault):
+    def my_kmeans(x, centroids):
+        old = np.zeros(len(x)) if fault == "zeros" else np.full(len(x), -9)
+        for _ in range(fault if isinstance(fault, int) else 99):
+            labels = students.assign(students.distances(x, centroids, "euclidean"), fault)
+            if (labels == old).all() or (fault == "sums" and labels.sum() == old.sum()):
+                break
+            if fault == "sizes" and sorted(labels) == sorted(old):
+                break
+            before, centroids, old = centroids, students.update(x, labels, centroids, fault), labels
+            if fault == "signed" and (centroids - before).max() < 1e-6:
+                break
+        return labels, centroids
+
+    assert (verdict("my_kmeans", my_kmeans).status == "right") == (fault is None)
+
+
+def test_a_whole_loop_in_plain_python_is_not_taken_for_an_endless_one():
+    def my_kmeans(x, centroids):
+        x, centroids, old = x.tolist(), centroids.tolist(), None
+        while True:
+            labels = []
+            for row in x:
+                squares = [
+                    sum((a - b) ** 2 for a, b in zip(row, c, strict=True)) for c in centroids
+                ]
+                labels.append(squares.index(min(squares)))
+            for c in set(labels):
+                members = [row for row, label in zip(x, labels, strict=True) if label == c]
+                centroids[c] = [sum(column) / len(members) for column in zip(*members, strict=True)]
+            if labels == old:
+                return labels, centroids
+            old = labels
+
+    assert verdict("my_kmeans", my_kmeans).status == "right"

@@ -106,3 +106,11 @@ def test_padding_earns_nothing_and_stopping_early_costs_the_rest():
 def test_near_misses(name, response, mistakes):
     verdict = find(name).mark(response)
     assert (verdict.status != "right", verdict.mistakes) == (True, mistakes)
+
+
+def test_copying_an_iteration_or_filling_in_zeros_earns_little():
+    question = find("plane_run")
+    pages = by_hand(question.task.run)
+    assert question.mark(pages[:1] * 2).score < 0.7
+    zeros = question.task.blank("_").split('"""')[1].replace("?", "0")
+    assert question.mark(zeros * 2).score < 0.15

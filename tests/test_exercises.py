@@ -66,7 +66,7 @@ def test_the_course_has_enough_questions_and_no_name_twice():
     assert len(notebooks_in(CHECKOUT_NOTEBOOKS / FOR_STUDENTS)) == len(bank.LECTURES)
 
 
-def test_refresh_derives_without_the_answers_or_their_working(tmp_path):
+def test_refresh_derives_without_the_answers_and_keeps_a_students_work(tmp_path):
     (solved := tmp_path / SOLVED).mkdir(parents=True)
     answer = 'secret = 500\njaka_distance = secret**0.5\ncheck("jaka_distance")'
     write_notebook(solved / "satu.ipynb", "from kmeans_lib import check", answer)
@@ -74,6 +74,11 @@ def test_refresh_derives_without_the_answers_or_their_working(tmp_path):
     text = (tmp_path / FOR_STUDENTS / "satu.ipynb").read_text("utf-8")
     assert "secret" not in text
     assert "Belum dikerjakan" in text
+
+    worked = text.replace('jaka_distance = \\"?', 'jaka_distance = \\"22')
+    (tmp_path / FOR_STUDENTS / "satu.ipynb").write_text(worked, "utf-8")
+    assert main(["refresh", str(tmp_path)]) == 1
+    assert (tmp_path / FOR_STUDENTS / "satu.ipynb").read_text("utf-8") == worked != text
 
 
 @every_lecture

@@ -5,6 +5,7 @@ supplies the blank to fill in. Cells tagged `dosen` are left out.
 """
 
 import copy
+import hashlib
 import re
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from kmeans_lib.questions.student import find
 
 SOLVED, FOR_STUDENTS = Path("dosen/solusi"), Path("latihan")
 LECTURERS_ONLY = "dosen"
+DERIVED = "kmeans_derived"  # in the notebook's metadata
 CHECK = re.compile(r"""^(?:km\.)?check\(["'](\w+)["']\)""", re.MULTILINE)
 
 
@@ -28,7 +30,18 @@ def student_edition(solved: NotebookNode) -> NotebookNode:
         cell.outputs, cell.execution_count = [], None
         if checks := list(CHECK.finditer(cell.source)):
             cell.source = "\n\n".join(f"{_blank(found[1])}{found[0]}" for found in checks)
+    edition.metadata[DERIVED] = _fingerprint(edition)
     return edition
+
+
+def is_untouched(edition: NotebookNode) -> bool:
+    """Is it still as it was derived, so that replacing it loses nobody's work?"""
+    return edition.metadata.get(DERIVED) == _fingerprint(edition)
+
+
+def _fingerprint(notebook: NotebookNode) -> str:
+    sources = [cell.source for cell in notebook.cells if cell.source.strip()]
+    return hashlib.sha256("\0".join(sources).encode()).hexdigest()[:16]
 
 
 def _blank(name: str) -> str:

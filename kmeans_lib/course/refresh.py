@@ -8,7 +8,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from kmeans_lib.core.errors import InputError
-from kmeans_lib.course.derive import FOR_STUDENTS, SOLVED, student_edition
+from kmeans_lib.course.derive import FOR_STUDENTS, SOLVED, is_untouched, student_edition
 from kmeans_lib.course.folders import notebooks_in
 from kmeans_lib.report.files import write_whole
 from kmeans_lib.widgets.explorer import WIDGET_VIEW
@@ -24,6 +24,12 @@ def refresh_folder(folder: Path) -> Iterator[tuple[Path, bool]]:
     """Each notebook, and whether it changed. Exercises are derived anew from their solutions."""
     solved = notebooks_in(folder / SOLVED)
     derived = {folder / FOR_STUDENTS / path.name: path for path in solved}
+    for path in filter(Path.exists, derived):
+        if not is_untouched(_read(path)):
+            raise InputError(
+                f'"{path}" sudah disunting, dan suntingan itu akan hilang bila latihannya '
+                "diturunkan ulang. Pindahkan atau hapus berkas itu, lalu ulangi."
+            )
     for path in notebooks_in(folder):
         if path not in derived:
             yield path, refresh(path)

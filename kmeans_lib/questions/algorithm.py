@@ -144,15 +144,29 @@ def centres(center: str = "mean", metric: Metric = EUCLIDEAN) -> Method:
             "memuat NaN karena ada klaster yang kosong. Biarkan centroid klaster itu di tempatnya.",
             lambda x, labels, old: np.where(_sizes(labels, old) > 0, right(x, labels, old), np.nan),
         ),
+        WrongWay(
+            "zero_for_empty",
+            "diperoleh bila centroid klaster kosong dijadikan 0. Biarkan di tempatnya.",
+            lambda x, labels, old: filled(right(x, labels, old), labels, np.zeros(old.shape)),
+        ),
+        WrongWay(
+            "transposed",
+            "diperoleh bila baris dan kolomnya tertukar. Setiap baris adalah satu centroid.",
+            lambda *inputs: right(*inputs).T,
+        ),
     ]
     if center != "mean":
         instead = f"adalah rata-ratanya, padahal soal meminta {words[center]}."
         return Method(right, [*wrong, WrongWay("mean_instead", instead, by("mean"))])
+    by_n = (
+        "diperoleh bila jumlahnya dibagi banyak seluruh data. Bagilah dengan banyak anggota "
+        "klaster itu."
+    )
     wrong += [
+        WrongWay("divided_by_n", by_n, lambda x, labels, old: sums(x, labels, old) / len(x)),
         WrongWay(
             "divided_by_n",
-            "diperoleh bila jumlahnya dibagi banyak seluruh data. Bagilah dengan banyak anggota "
-            "klaster itu.",
+            by_n,
             lambda x, labels, old: filled(sums(x, labels, old) / len(x), labels, old),
         ),
         WrongWay(
@@ -192,8 +206,9 @@ def whole_loop(rules: Rules | None = None) -> Method:
         return after(1)(x, start)[0], start
 
     itself = (
-        "diperoleh bila syarat berhenti langsung terpenuhi. Periksa apakah Anda membandingkan "
-        "sebuah array dengan dirinya sendiri: `lama = baru` tidak membuat salinan, dan nilai lama "
+        "diperoleh bila perulangannya berhenti terlalu dini. Periksa batas dan syarat "
+        "berhentinya. Penyebab yang sering adalah membandingkan sebuah array dengan dirinya "
+        "sendiri: `lama = baru` tidak membuat salinan, dan nilai lama "
         "harus disimpan sebelum ditimpa."
     )
     wrong = [
@@ -201,6 +216,15 @@ def whole_loop(rules: Rules | None = None) -> Method:
             "one_step",
             "baru hasil iterasi pertama. Ulangi sampai tidak ada data yang berpindah.",
             after(1),
+        ),
+        *(
+            WrongWay(
+                "fixed_count",
+                f"diperoleh bila iterasinya dibatasi {steps} kali. Ulangi sampai tidak ada data "
+                "yang berpindah.",
+                after(steps),
+            )
+            for steps in (2, 3, 4)
         ),
         *(WrongWay("compared_with_itself", itself, after(steps)) for steps in (1, 2)),
         WrongWay(

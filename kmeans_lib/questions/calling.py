@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
-MOST_LINES = 100_000  # per call; a count, unlike a clock, is the same on every machine
+MOST_LINES = 1_000_000  # per call; a count, unlike a clock, is the same on every machine
 GLOSSES: dict[type[BaseException], str] = {
     NameError: (
         "Ada nama yang belum dikenal. Periksa ejaannya, dan jalankan dulu sel yang membuatnya."

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kmeans_lib.questions.tokens import Line, values_in, word_for
+from kmeans_lib.questions.tokens import Line, Token, values_in, word_for
 
 Rows = list[list[float | None]]
 
@@ -10,39 +10,76 @@ Rows = list[list[float | None]]
 def numbers_of(lines: Sequence[Line], rows: Sequence[str], columns: Sequence[str]) -> Rows:
     """Names settle the order and the orientation. Without them, the layout is taken as it is."""
     row_words, column_words = [*map(word_for, rows)], [*map(word_for, columns)]
+    upright, turned = (
+        _by_names(lines, row_words, column_words),
+        _by_names(lines, column_words, row_words),
+    )
+    if {*map(len, turned)} == {len(rows)} and {*map(len, upright)} != {len(columns)}:
+        return [list(row) for row in zip(*turned, strict=True)]
+    if upright:
+        return upright
     body = [line for line in lines if values_in(line)]
-    above = lines[: lines.index(body[0])] if body else []
-    header = above[-1] if above else []
-    is_turned = _named(body, column_words) or set(row_words) <= set(header)
-    if is_turned and not _named(body, row_words) and not set(column_words) <= set(header):
-        turned = _arranged(body, header, column_words, row_words)
-        if len({*map(len, turned)}) == 1:
-            return [list(row) for row in zip(*turned, strict=True)]
-    return _arranged(body, header, row_words, column_words)
-
-
-def _named(body: Sequence[Line], words: list[str]) -> list[Line]:
-    """The line of each name, if each has exactly one."""
-    firsts = [next((token for token in line if token in words), None) for line in body]
-    if len(body) != len(words) or set(firsts) != set(words):
-        return []
-    return [body[firsts.index(word)] for word in words]
-
-
-def _arranged(body: Sequence[Line], header: Line, rows: list[str], columns: list[str]) -> Rows:
-    body = _named(body, rows) or body
-    fits_header = all(len(line) - len(header) in (0, 1) for line in body)
-    if fits_header and all(header.count(word) == 1 for word in columns):
-        # Counted from the right, since the names of the rows may have no heading.
-        places = [header.index(word) - len(header) for word in columns]
-        picked = [values_in([line[place] for place in places]) for line in body]
-        if all(len(row) == len(columns) for row in picked):
-            return picked
-    numbers = [values_in(line) for line in body]
-    firsts, counting = [row[0] for row in numbers], list(range(len(numbers) + 1))
+    bare = [line for line in body if len(values_in(line)) == len(line)]
+    body = bare if len(bare) == len(rows) else body  # the others are titles and remarks
+    numbers = [_cells(line, header_of(lines, column_words), column_words) for line in body]
+    firsts, counting = [row[0] for row in numbers if row], list(range(len(numbers) + 1))
     has_spare = len(rows) > 2 and all(len(row) == len(columns) + 1 for row in numbers)
     is_numbered = has_spare and firsts in (counting[1:], counting[:-1])
     return [row[1:] for row in numbers] if is_numbered else numbers
+
+
+def _by_names(lines: Sequence[Line], rows: list[str], columns: list[str]) -> Rows:
+    header = header_of(lines, columns)
+    return [_cells(line, header, columns) for line in _named_lines(lines, rows)]
+
+
+def _named_lines(lines: Sequence[Line], words: list[str]) -> list[Line]:
+    """For each name the numbers that follow it, if every name has some."""
+    found: dict[Token, Line] = {}
+    for line in lines:
+        for part in _split_at(line, words):
+            name = next((token for token in part if token in words), None)
+            if name is not None and values_in(part[part.index(name) :]):
+                found.setdefault(name, part)
+    return [found[word] for word in words] if len(found) == len(words) else []
+
+
+def _split_at(line: Line, words: list[str]) -> list[Line]:
+    """A line such as C1 6 4 C2 2 10 holds two rows."""
+    starts = [i for i, token in enumerate(line[:-1]) if token in words and values_in(line[i + 1 :])]
+    starts = starts[1:] if len(starts) > 1 else []
+    return [line[a:b] for a, b in zip([0, *starts], [*starts, len(line)], strict=True)]
+
+
+def header_of(lines: Sequence[Line], columns: list[str]) -> Line:
+    return next((line for line in lines if not values_in(line) and set(columns) <= set(line)), [])
+
+
+def under(line: Line, header: Line, word: str) -> Line:
+    """The cell under a heading, if the line fits the header. Row names may have no heading."""
+    spare = len(line) - len(header)
+    return [line[header.index(word) + spare]] if word in header and spare in (0, 1) else []
+
+
+def _cells(line: Line, header: Line, columns: list[str]) -> list[float | None]:
+    """A line's number for each column, or all its numbers if nothing says which is which."""
+    own_labels = [
+        values_in(part[part.index(word) :])
+        for word, part in zip(columns, _named_lines([line], columns), strict=False)
+    ]
+    if own_labels and all(len(values) == 1 for values in own_labels):
+        return [values[0] for values in own_labels]
+    picked = values_in([token for word in columns for token in under(line, header, word)])
+    if len(picked) == len(columns):
+        return picked
+    values = values_in(line)
+    if len(values) > len(columns):  # tabs that only line the numbers up, or that trail after them
+        filled: list[float | None] = [value for value in values if value is not None]
+        if len(filled) == len(columns):
+            return filled
+        if all(value is None for value in values[len(columns) :]):
+            return values[: len(columns)]
+    return values
 
 
 def laid_out(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -132,6 +132,8 @@ class Key:
 def _swaps(text: str) -> set[float]:
     """The number with two neighbouring digits in each other's place."""
     text = text.rstrip("0").rstrip(".") if float(text).is_integer() else text
-    pairs = (i for i in range(len(text) - 1) if text[i : i + 2].isdigit())
+    pairs = (
+        i for i in range(len(text) - 1) if text[i : i + 2].isdigit() and text[i] != text[i + 1]
+    )
     swapped = (f"{text[:i]}{text[i + 1]}{text[i]}{text[i + 2 :]}" for i in pairs)
     return {float(each) for each in swapped if not re.match(r"-?0\d", each)}

@@ -12,6 +12,7 @@ from kmeans_lib.questions.key import Flags, Key, Mistake
 from kmeans_lib.questions.verdict import Unreadable
 from kmeans_lib.report.document import Cell
 
+SPACING = "Pisahkan angka dengan spasi atau titik koma."
 DECIMAL_COMMA = (
     "Di Python, koma memisahkan dua angka sehingga desimal berkoma terbaca sebagai dua angka. "
     'Pakai titik, seperti 57.5, atau tulis jawabannya di dalam tanda kutip, seperti "57,5".'
@@ -125,11 +126,11 @@ def as_grid(rows: Rows, key: Key, what: str) -> tuple[Floats, Flags]:
         row = next(i for i, row in enumerate(rows) if len(row) != width)
         raise Unreadable(
             f"Baris ke-{row + 1} pada {what} berisi {len(rows[row])} angka, padahal yang diminta "
-            f"{width}."
+            f"{width}. {SPACING}"
         )
     raise Unreadable(
         f"Yang diminta pada {what} adalah {height} baris dan {width} kolom, tetapi yang terbaca "
-        f"ada {len(flat)} angka dalam {len(rows)} baris."
+        f"ada {len(flat)} angka dalam {len(rows)} baris. {SPACING}"
     )
 
 

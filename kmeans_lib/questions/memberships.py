@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from kmeans_lib.core.dataset import Dataset
-from kmeans_lib.questions.tokens import Line, Token, cluster_in, values_in, word_for
+from kmeans_lib.questions.grids import header_of, under
+from kmeans_lib.questions.tokens import Line, Token, cluster_in, is_cluster, values_in, word_for
 from kmeans_lib.questions.verdict import Unreadable
 
 Labels = list[int | None]  # counted from 0; None where the student gave none
@@ -11,7 +12,7 @@ HOW = 'Tulis klaster setiap data secara berurutan, misalnya "C1 C1 C2".'
 
 
 def readings_of(lines: Sequence[Line], data: Dataset, k: int) -> list[Labels]:
-    """Usually one reading; two if bare numbers could count from 0 or from 1."""
+    """Usually one reading. If bare numbers could count from 1 or from 0, those two in turn."""
     words = [*map(word_for, data.names)]
     lines = _values_as_names(lines, data, words)
     if any(token in words for line in lines for token in line):
@@ -24,8 +25,9 @@ def readings_of(lines: Sequence[Line], data: Dataset, k: int) -> list[Labels]:
         raise Unreadable(
             "Baris dan kolomnya tertukar. Tulis satu baris untuk setiap data.", ("transposed",)
         )
-    tokens = [t for line in lines for t in line if not isinstance(t, str) or _is_cluster(t)]
-    return counted_either_way(tokens, k)
+    tokens = [t for line in lines for t in line if not isinstance(t, str) or is_cluster(t)]
+    named: Line = [*filter(is_cluster, tokens)]
+    return counted_either_way(named if len(named) == len(data) else tokens, k)
 
 
 def counted_either_way(tokens: Sequence[Token], k: int) -> list[Labels]:
@@ -39,8 +41,8 @@ def counted_either_way(tokens: Sequence[Token], k: int) -> list[Labels]:
     ]
 
 
-def _is_cluster(token: Token) -> bool:
-    return cluster_in(token) is not None
+def in_two_clusters(name: Token) -> Unreadable:
+    return Unreadable(f"{str(name).strip('_').title()} tercantum di lebih dari satu klaster.")
 
 
 def _are_flags(rows: Sequence[Sequence[float | None]]) -> bool:
@@ -70,22 +72,36 @@ def _values_as_names(lines: Sequence[Line], data: Dataset, words: list[str]) -> 
 
 
 def _by_name(lines: Sequence[Line], words: list[str], k: int) -> dict[Token, Token]:
+    if header := header_of(lines, ["klaster"]):  # whatever other columns there are
+        rows = [
+            (name, under(line, header, "klaster"))
+            for line in lines
+            for name in line
+            if name in words
+        ]
+        cells: dict[Token, Token] = {
+            name: t for name, cell in rows for t in cell if not isinstance(t, str) or is_cluster(t)
+        }
+        has_doubles = any(
+            len({*filter(is_cluster, line)}) > 1 for line in lines if line is not header
+        )
+        if len(cells) == len(rows) == len(words) and not has_doubles:
+            return cells
     kept = (
-        [t for t in line if t in words or not isinstance(t, str) or _is_cluster(t)]
-        for line in lines
+        [t for t in line if t in words or not isinstance(t, str) or is_cluster(t)] for line in lines
     )
     lines = [line for line in kept if line]
     first, *below = lines
     if set(first) == set(words) and below:  # the names are the headings
         return _under_headings(first, below)
+    if (groups := sum(set(line) <= set(words) for line in lines)) > k:
+        raise Unreadable(f"Yang terbaca ada {groups} kelompok, padahal K = {k}. {HOW}")
     pairs: list[tuple[Token, Token]] = []
     for group, line in enumerate(line for line in lines if any(t in words for t in line)):
         pairs += _pairs(line, words, k, group)
     for name, cluster in pairs:
         if dict(pairs)[name] != cluster:
-            raise Unreadable(
-                f"{str(name).strip('_').title()} tercantum di lebih dari satu klaster."
-            )
+            raise in_two_clusters(name)
     return dict(pairs)
 
 
@@ -108,7 +124,7 @@ def _pairs(line: Line, words: list[str], k: int, group: int) -> list[tuple[Token
         after = line[line.index(names[0]) + 1 :]
         if len(after) == k == len(values_in(after)) and _are_flags([values_in(after)]):
             return [(names[0], _flagged(values_in(after), str(names[0]).title()))]
-        return [(names[0], (after or others)[-1])]
+        return [(names[0], each) for each in [*filter(is_cluster, after)] or (after or others)[-1:]]
     pairs: list[tuple[Token, Token]] = []
     cluster: Token = None
     for token in reversed(line) if line[0] in words else line:

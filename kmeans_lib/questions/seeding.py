@@ -21,26 +21,24 @@ def _nearest_squared(distances: Floats) -> Floats:
     return distances.min(axis=1) ** 2
 
 
-WRONG_WEIGHINGS: dict[str, tuple[str, Weighing]] = {
-    "not_squared": ("diperoleh bila bobotnya D, bukan D².", lambda d: d.min(axis=1)),
-    "last_centroid": (
-        "diperoleh dari jarak ke centroid terakhir saja. Pakai centroid terdekat di antara "
-        "semua yang sudah terpilih.",
-        lambda d: d[:, -1] ** 2,
-    ),
-    "farthest_centroid": (
-        "diperoleh dari jarak ke centroid terjauh. Pakai yang terdekat.",
-        lambda d: d.max(axis=1) ** 2,
-    ),
-    "always_farthest": (
+NOT_NEAREST = (
+    "diperoleh bila jaraknya tidak diukur ke centroid terdekat di antara semua yang sudah terpilih."
+)
+WRONG_WEIGHINGS: list[tuple[str, str, Weighing]] = [
+    ("not_squared", "diperoleh bila bobotnya D, bukan D².", lambda d: d.min(axis=1)),
+    ("not_nearest", NOT_NEAREST, lambda d: d[:, -1] ** 2),
+    ("not_nearest", NOT_NEAREST, lambda d: d.max(axis=1) ** 2),
+    (
+        "always_farthest",
         "diperoleh bila data terjauh selalu dipilih. Pada k-means++, centroidnya diundi.",
         lambda d: np.eye(len(d))[d.min(axis=1).argmax()],
     ),
-    "uniform": (
+    (
+        "uniform",
         "diperoleh bila semua data yang tersisa berpeluang sama.",
         lambda d: 1.0 * (d.min(axis=1) > 0),
     ),
-}
+]
 
 
 def _chances(weigh: Weighing, x: Floats, picked: Floats) -> Floats:
@@ -67,8 +65,7 @@ def _frequencies(weigh: Weighing, x: Floats, k: int) -> Floats:
 
 def _method(compute: Callable[..., Floats]) -> Method:
     wrong = [
-        WrongWay(name, message, partial(compute, weigh))
-        for name, (message, weigh) in WRONG_WEIGHINGS.items()
+        WrongWay(name, message, partial(compute, weigh)) for name, message, weigh in WRONG_WEIGHINGS
     ]
     return Method(partial(compute, _nearest_squared), wrong)
 

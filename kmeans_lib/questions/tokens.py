@@ -3,10 +3,10 @@
 import ast
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -22,14 +22,18 @@ BLANK = "?"
 MOST_CHARACTERS, MOST_TOKENS = 50_000, 20_000
 CLUSTER = re.compile(r"c(\d{1,2})")
 # Applied in this order, to the text in lower case.
-REWRITES = [
-    (r"[\u200b\ufeff\"'*≈]|\(?\bseri\b\)?", ""),
+REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"[\u200b\ufeff\"'≈]|\(?\bseri\b\)?|\*(?![\d*])(?<!\*\*)", ""),
     (r"[−–]", "-"),
-    (r"\b(?:klaster|cluster|kelompok|centroid|c|k) ?-? ?(\d{1,2})\b(?![.,]\d)", r"c\1"),
+    (r"(?m)(^ *|[\t;(=] *)- +(?=\d)", r"\1-"),
+    (r"\b(?:klaster|cluster|kelompok|centroid|c|k|μ|m) ?-? ?(\d{1,2})\b(?![.,]\d)", r"c\1"),
     (r"(?:sqrt|akar|√) ?(?:\( ?([\d.,]+) ?\)|([\d.,]*\d))", r"√\1\2"),
     (r"(?<=\d) */ *(?=\d)", "/"),
     (r"(?<=\d) +%", "%"),
-    (r"[)\]}] ?[,;]? *(?=[(\[{]|c\d)", "\n"),  # one point or group after another
+    (r"(?<=\d)/(?=c\d)", " "),
+    (r"\bke-(?=\d)", ""),
+    (r"\{[\d,]+\}", lambda members: members[0].replace(",", " ")),
+    (r"[)\]}][ ,;]*(?:dan +)?(?=[(\[{]|c\d)", "\n"),  # one point or group after another
 ]
 SEPARATORS = re.compile(r"[\s;|()\[\]{}=:]+|,(?!\d)|(?<!\d),")
 
@@ -52,6 +56,10 @@ def cluster_in(token: Token) -> int | None:
     return int(found[1]) - 1 if found else None
 
 
+def is_cluster(token: Token) -> bool:
+    return cluster_in(token) is not None
+
+
 def values_in(line: Line) -> list[float | None]:
     return [token for token in line if not isinstance(token, str)]
 
@@ -59,6 +67,8 @@ def values_in(line: Line) -> list[float | None]:
 class _Reader:
     def __init__(self, names: Iterable[str], large: bool) -> None:
         self.large, self.cells = large, 0
+        names = [*names]
+        self.known = {*map(word_for, names)}
         spelt_apart = [name for name in names if word_for(name) != name.casefold()]
         self.names = sorted((name for name in spelt_apart if re.search(r"[^\W\d]", name)), key=len)
 
@@ -68,7 +78,7 @@ class _Reader:
         if hasattr(response, "iloc"):
             return self._pandas(response)
         if isinstance(response, Mapping):
-            return [[*self._label(key), *self._flat(value)] for key, value in response.items()]
+            return self._mapping(response)
         items = self._items(response)
         if items is None or all(self._items(item) is None for item in items):
             return [self._flat(response)]
@@ -87,6 +97,8 @@ class _Reader:
         self._count(1)
         if (items := self._items(value)) is not None and depth < 4:
             return [token for item in items for token in self._flat(item, depth + 1)]
+        if isinstance(value, Mapping) and depth < 4:
+            return [token for line in self._mapping(value, depth + 1) for token in line]
         if isinstance(value, str):
             return [token for line in self._text(value) for token in line] or [None]
         if value is None or value is ...:
@@ -100,11 +112,23 @@ class _Reader:
 
     def _label(self, label: object) -> Line:
         """A label that only counts rows or columns says nothing."""
-        return self._flat(label) if isinstance(label, str) else []
+        return self._as_one(self._flat(label)) if isinstance(label, str) else []
+
+    def _as_one(self, cell: Line) -> Line:
+        """A cell of several words, such as "Jarak ke C1", is still one cell."""
+        known = [token for token in cell if token in self.known or is_cluster(token)]
+        return cell if values_in(cell) or len(known) > 1 else (known or cell)[:1]
+
+    def _mapping(self, mapping: Mapping[Any, Any], depth: int = 0) -> list[Line]:
+        """Keys that are numbers give the order."""
+        keys = sorted(mapping) if all(isinstance(key, Integral) for key in mapping) else mapping
+        return [[*self._label(key), *self._flat(mapping[key], depth)] for key in keys]
 
     def _pandas(self, table: Any) -> list[Line]:
         if table.ndim == 1:
             table = table.to_frame(0)
+        if table.index.dtype.kind in "iu":  # as with a dict, numbers give the order
+            table = table.sort_index(kind="stable")
         header = [token for name in table.columns for token in self._label(name)]
         rows = zip(table.index, self._items(table) or [], strict=True)
         return [header, *([*self._label(name), *self._flat(row)] for name, row in rows)]
@@ -120,18 +144,35 @@ class _Reader:
             text = re.sub(rf"(?<!\w){re.escape(name.casefold())}(?!\w)", word_for(name), text)
         for pattern, replacement in REWRITES:
             text = re.sub(pattern, replacement, text)
-        lines = [self._line(line) for line in text.splitlines()]
+        lines = [self._line(part) for line in text.splitlines() for part in self._groups(line)]
         self._count(sum(map(len, lines)))
         return lines
 
+    def _groups(self, line: str) -> list[str]:
+        """Semicolons and bars part cells, unless they stand between lists of names."""
+        parts = [self._words(part) for part in re.split("[;|]", line)]
+        only_names = all(word in self.known for part in parts for word in part)
+        return (
+            re.split("[;|]", line)
+            if only_names and any(len(part) > 1 for part in parts)
+            else [line]
+        )
+
     def _line(self, text: str) -> Line:
-        if re.search(r"(?<![\w.,])\d", text):  # between two of Excel's tabs is an empty cell
-            text = re.sub(r"(?<=\t) *(?=\t)", BLANK, text.strip())
-        words = (word.rstrip(".") or BLANK for word in SEPARATORS.split(text) if word)
-        return [token for word in words if word.strip("-") for token in self._tokens(word)]
+        is_from_excel = "\t" in text
+        cells = text.lstrip().split("\t") if is_from_excel else re.split(" {2,}", text)
+        tokens = [[t for word in self._words(cell) for t in self._tokens(word)] for cell in cells]
+        if len(cells) == 1:
+            return tokens[0]
+        empty: Line = [None] if is_from_excel and any(map(values_in, tokens)) else []
+        return [token for cell in tokens for token in self._as_one(cell) or empty]
+
+    def _words(self, text: str) -> list[str]:
+        words = (w if w.startswith("..") else w.rstrip(".") for w in SEPARATORS.split(text))
+        return [word for word in words if word.strip("-")]
 
     def _tokens(self, word: str) -> Line:
-        if not word.strip("?_…"):
+        if not word.strip("?_…."):
             return [None]
         if word == "nan":
             return [math.nan]

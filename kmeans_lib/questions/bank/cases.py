@@ -5,8 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from kmeans_lib.core.arrays import Floats, Indices
+from kmeans_lib.core.dataset import Dataset
+from kmeans_lib.core.loop import lloyd
+from kmeans_lib.core.rules import Rules
+from kmeans_lib.core.starts import Start
 from kmeans_lib.questions.draw import Draw
-from kmeans_lib.questions.problems import hand_problem
 
 ROWS = [1, 2, 2, 3, 3, 4, 5, 6, 8, 12]
 
@@ -51,16 +54,24 @@ def updates(draw: Draw) -> list[tuple[Floats, Indices, Floats]]:
     found = []
     for number, (x, old) in enumerate(with_centroids(draw)):
         used = min(len(x), len(old) - (number % 4 == 0 and len(old) > 1))
-        found.append((x, labels_for(draw, len(x), used), old.astype(int if number % 2 else float)))
+        labels = np.array(draw.sample(range(len(old)), used))[labels_for(draw, len(x), used)]
+        found.append((x, labels, old.astype(int if number % 2 else float)))
     return found
 
 
 def runs(draw: Draw) -> list[tuple[Floats, Floats]]:
-    """Runs without ties, most of which still change after their second step."""
-    shapes = [(5, 2, 1), (5, 2, 2), (6, 2, 2), (8, 3, 2)]
-    problems = (
-        hand_problem(draw, size, k, attributes=width, difficulty=difficulty)
-        for size, k, width in shapes
-        for difficulty in ("sedang", "sulit")
-    )
-    return [(run.data.points, run.start.centroids) for run in problems]
+    """Short runs and long ones, with empty clusters, integer starts and ties in the first step."""
+    # Values that grow ever faster make the border creep along them for many steps.
+    cubes = [np.arange(count, dtype=float)[:, None] ** 3 for count in (9, 20, 40)]
+    found: list[tuple[Floats, Floats]] = [(x, x[:k]) for x in cubes for k in (2, 3, 4)]
+    trading = np.array([[12, 6], [11, 8], [1, 1], [4, 2], [9, 3], [2, 4]], dtype=float)
+    found.append((trading, trading[:2]))  # two points trade clusters, so the sizes stay the same
+    for x, start in [*with_centroids(draw, 2), *with_centroids(draw, 2)]:
+        found.append((x, start.astype(draw.sample([int, float], 1)[0])))
+    return [(x, start) for x, start in found if not _has_a_late_tie(x, start)]
+
+
+def _has_a_late_tie(x: Floats, start: Floats) -> bool:
+    """Between fractional centroids, whether floats see a tie depends on how the code is written."""
+    steps = lloyd(Dataset(x), Start(1.0 * start), Rules()).steps[1:]
+    return bool((np.diff(np.sort([step.distances for step in steps]))[..., 0] < 1e-6).any())

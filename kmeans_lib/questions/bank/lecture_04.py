@@ -160,7 +160,8 @@ def update(draw: Draw) -> Function:
 def my_kmeans(draw: Draw) -> Function:
     prompt = (
         "Rangkai semuanya. Tulis fungsi yang menjalankan K-Means dari `centroids` sampai tidak "
-        "ada data yang berpindah, lalu mengembalikan `labels, centroids` yang terakhir."
+        "ada data yang berpindah, lalu mengembalikan `labels, centroids` yang terakhir. Aturan "
+        "seri dan klaster kosongnya sama seperti tadi."
     )
     return Function(prompt, "x, centroids", algorithm.whole_loop(), cases.runs(draw))
 

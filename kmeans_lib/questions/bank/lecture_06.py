@@ -160,7 +160,8 @@ def pick_chances(draw: Draw) -> Function:
 def plus_plus(draw: Draw) -> Function:
     inputs = [
         (np.array([[0.0], [1], [2], [3], [8]]), 2),
-        (np.array([[0.0, 0], [1, 0], [0, 1], [1, 1], [9, 9]]), 3),
+        (np.array([[0.0], [1], [2], [10], [20], [21]]), 3),
+        (np.array([[0.0, 4], [1, 0], [10, 0], [20, 4], [22, 2], [22, 7]]), 3),
     ]
     prompt = [
         "Tulis k-means++. Fungsi ini mengembalikan `k` baris dari `x` sebagai array, menurut "

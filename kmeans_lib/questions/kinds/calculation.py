@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kmeans_lib.core.arrays import Floats, Indices
+from kmeans_lib.core.centers import update
 from kmeans_lib.core.errors import InputError
 from kmeans_lib.core.loop import lloyd
 from kmeans_lib.core.notation import cluster_names
@@ -15,7 +16,6 @@ from kmeans_lib.questions import algorithm
 from kmeans_lib.questions.grids import Rows, laid_out, numbers_of
 from kmeans_lib.questions.key import Flags, Key, Mistake
 from kmeans_lib.questions.marking import Marked, as_grid, mark_labels, mark_numbers
-from kmeans_lib.questions.memberships import counted_either_way
 from kmeans_lib.questions.method import as_carried
 from kmeans_lib.questions.model import Prompt
 from kmeans_lib.questions.statements import run_statement
@@ -98,19 +98,24 @@ class _Work:
 
     def add(self, page: Page) -> None:
         distances, own, true = self._distances(page)
-        labels, chosen = self._labels(page, own, true)
+        self.parts.append(distances)
+        labels, chosen = self._labels(page, own if self._is_followed(distances) else true, true)
         self.has_converged = self.labels is not None and np.array_equal(chosen, self.labels)
         self.labels = chosen
         rows = [[name, *distances.cells(i), *labels.cells(i)] for i, name in enumerate(self.names)]
         header = [self.run.data.heading, *self.clusters, "Klaster"]
         tables = [table_of(f"Iterasi {self.number}", header, rows)]
-        self.parts += [distances, labels]
+        self.parts.append(labels)
         # Once nothing moves, the centroids need not be worked out again.
         if not self.has_converged or has_numbers(page.centroids):
             self.parts.append(centroids := self._centroids(page, chosen))
             rows = [[name, *centroids.cells(c)] for c, name in enumerate(self.clusters)]
             tables.append(table_of("Centroid baru", ["Centroid", *self.run.data.features], rows))
         self.tables.append(Beside(tables))
+
+    def _is_followed(self, part: Marked) -> bool:
+        """A slip or a mistaken method is followed through. A table of just any numbers is not."""
+        return part.score >= 0.5 or any(each.mistakes for each in [*self.parts, part])
 
     def _distances(self, page: Page) -> tuple[Marked, Floats, Floats]:
         method, (first, *others) = algorithm.distances(self.run.rules.metric), self.centroids
@@ -134,8 +139,8 @@ class _Work:
 
     def _labels(self, page: Page, own: Floats, true: Floats) -> tuple[Marked, Indices]:
         """A cluster is right if it follows from the student's distances or from the true ones."""
-        tokens = page.labels or [None] * len(self.names)
-        if len(tokens) != len(self.names):
+        readings = page.readings or [[None] * len(self.names)]
+        if len(readings[0]) != len(self.names):
             raise Unreadable(
                 f"Pada iterasi {self.number}, tuliskan satu klaster untuk setiap data."
             )
@@ -145,7 +150,7 @@ class _Work:
         def rights(given: Sequence[int | None]) -> list[bool]:
             return [label in pair for label, *pair in zip(given, nearest, fair, strict=True)]
 
-        given = max(counted_either_way(tokens, self.run.k), key=lambda labels: sum(rights(labels)))
+        given = next((labels for labels in readings if all(rights(labels))), readings[0])
         marked = mark_labels(
             given,
             np.array(rights(given)),
@@ -170,7 +175,7 @@ class _Work:
 
         marked = mark_numbers(given, filled, key, subject)
         # A rounded centroid on the page may have stayed whole in the calculator.
-        typed = np.where(filled & np.isfinite(given), given, key.exact)
+        typed = np.where(filled & np.isfinite(given) & self._is_followed(marked), given, key.exact)
         whole = np.where(marked.right, key.exact, typed)
         readings = [typed, whole, *as_carried(whole), key.exact]
         self.earlier_centroids = self.centroids
@@ -182,12 +187,24 @@ class _Work:
             return np.zeros(key.exact.shape), np.zeros(key.exact.shape, dtype=bool)
         return as_grid(rows, key, f"{what} iterasi {self.number}")
 
+    def _missing_parts(self) -> int:
+        """What is left to do from where the student stopped.
+
+        One slip may end a run early at no further cost. An end reached by more than that, as by
+        copying an iteration, counts only if the clusters really have settled.
+        """
+        assert self.labels is not None
+        if self.has_converged and sum((~part.right).sum() for part in self.parts) <= 1:
+            return 0
+        centroids = self.centroids[0]
+        if self.has_converged:
+            centroids = update(self.run.data, self.labels, centroids, self.run.rules)[0]
+        n_iter = lloyd(self.run.data, Start(centroids, labels=self.labels), self.run.rules).n_iter
+        return 0 if self.has_converged and n_iter == 1 else STAGES * n_iter - 1
+
     def verdict(self) -> Verdict:
-        done, missing = len(self.tables), 0
-        if not self.has_converged:
-            start = Start(self.centroids[0], labels=self.labels)
-            missing = STAGES * lloyd(self.run.data, start, self.run.rules).n_iter - 1
-        score = sum(part.score for part in self.parts) / (len(self.parts) + missing)
+        done = len(self.tables)
+        score = sum(part.score for part in self.parts) / (len(self.parts) + self._missing_parts())
         details = self.tables if any(part.has_error for part in self.parts) else ()
         for place, part in enumerate(self.parts):
             if part.message:

@@ -106,10 +106,14 @@ class Function:
             self._same(t.result, t.expected, 0.01) for t in trials
         ):
             return "Hasilnya sudah dekat. Jangan membulatkan apa pun di dalam fungsi.", ("rounded",)
-        ways = [way for way in self.method.wrong if self._explains(way, trials, first)]
-        if {"one_step", "compared_with_itself"} <= {way.name for way in ways}:
-            ruled_out = "one_step" if stops_on_a_condition(function) else "compared_with_itself"
-            ways = [way for way in ways if way.name != ruled_out]
+        fits = [self._fits(way, trials, first) for way in self.method.wrong]
+        ways = [
+            way for way, fit in zip(self.method.wrong, fits, strict=True) if fit == max(fits) > 0
+        ]
+        # Stopping early looks the same whether the loop has no test or one that always holds.
+        has_test = stops_on_a_condition(function)
+        ruled_out = {"one_step", "fixed_count"} if has_test else {"compared_with_itself"}
+        ways = [*{way.name: way for way in ways if way.name not in ruled_out}.values()]
         causes = [Mistake(way.name, way.message, ()) for way in ways]
         messages, names = [], names_of(causes)
         if not first.is_equal:
@@ -123,11 +127,18 @@ class Function:
             names += ("input_changed",)
         return " ".join(messages), names
 
-    def _explains(self, way: WrongWay, trials: list[Trial], first: Trial) -> bool:
-        """It gives the first wrong result, and most of the others too."""
+    def _fits(self, way: WrongWay, trials: list[Trial], first: Trial) -> int:
+        """How many wrong results it gives: 0 unless that is the first one and most of the rest."""
+
+        def gives(trial: Trial) -> bool:
+            return self._same(trial.result, quietly(way.compute, *trial.inputs))
+
         wrong = [t for t in trials if not t.is_equal and not isinstance(t.result, Failure)]
-        fits = [self._same(t.result, quietly(way.compute, *t.inputs)) for t in wrong]
-        return not first.is_equal and fits[0] and 2 * sum(fits) > len(fits)
+        # A loose comparison fits by chance too easily, so there every result must fit.
+        if first.is_equal or not all(map(gives, trials if self.observe else [first])):
+            return 0
+        count = sum(map(gives, wrong))
+        return count if 2 * count > len(wrong) else 0
 
     @property
     def _names(self) -> list[str]:

@@ -60,7 +60,8 @@ class Partition:
             count = f"Yang terbaca ada {len(readings[0])} label, padahal datanya {len(self.data)}."
             why = not_right("Jawaban Anda", "daftar itu", causes[:1]) if causes else HOW
             raise Unreadable(f"{count} {why}", names_of(causes[:1]))
-        return max(map(self._verdict, readings), key=lambda v: (v.score or 0, v.mistakes))
+        verdicts = [*map(self._verdict, readings)]
+        return next((verdict for verdict in verdicts if verdict.score == 1), verdicts[0])
 
     def _verdict(self, given: Labels) -> Verdict:
         wanted = self.key.exact.astype(np.intp)

@@ -1,5 +1,6 @@
 """A number, or a table of them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -78,5 +79,7 @@ class Number:
 
     def mark(self, response: object) -> Verdict:
         key = self.key if isinstance(self.key, Key) else Key(self.key)
+        if isinstance(response, str):  # of a chain such as √500 ≈ 22,36, the last stage
+            response = re.split("[=≈]", response)[-1]
         one_cell = Table(self.prompt, key[np.newaxis, np.newaxis], [self.subject], ["_"], "{row}")
         return replace(one_cell.mark(response), details=())
