@@ -32,7 +32,7 @@ def test_the_choice_for_missing_values_is_applied_and_reported(missing, x):
     before = GAPPY.copy()
     analysis = km.analyze(GAPPY, 2, missing=missing)
     assert analysis.data["x"].tolist() == x
-    assert "Budi" in analysis.notes[0]
+    assert "Budi" in analysis.notes[-1]
     assert GAPPY.equals(before)
     assert GAPPY.attrs == {}
 
@@ -79,7 +79,9 @@ def test_a_given_start_or_the_option_leaves_the_data_unscaled(options):
 
 @pytest.mark.parametrize(("widest", "is_scaled"), [(10, False), (10.1, True)])
 def test_the_threshold_is_over_ten_times(widest, is_scaled):
-    assert bool(km.analyze([[0, 0, 5], [1, widest, 5]], 2).notes) == is_scaled
+    analysis = km.analyze([[0, 0, 5], [1, widest, 5]], 2)
+    assert (analysis.run.data.points.max() == 1) == is_scaled
+    assert analysis.notes[0].startswith("Data diskalakan" if is_scaled else "Data tidak diskalakan")
 
 
 def test_starting_centroids_are_typed_in_original_units():

@@ -14,6 +14,7 @@ import pytest
 import kmeans_lib as km
 from kmeans_lib.cli import main
 from kmeans_lib.course.folders import CHECKOUT_NOTEBOOKS, notebooks_in
+from kmeans_lib.plots.backdrop import Backdrop, is_whole
 from kmeans_lib.widgets.explorer import WIDGET_VIEW, Explorer
 from tests.browser import write_notebook
 from tests.controls import move_every_control
@@ -45,14 +46,22 @@ def test_stored_for_readers_without_a_kernel(path):
 
 
 @every_lesson
-def test_every_control_of_its_explorers_reaches_its_ends(path, monkeypatch):
+def test_every_control_of_its_explorers_reaches_its_ends_and_no_axis_is_cut_off(path, monkeypatch):
     explorers, build = [], Explorer.__init__
     monkeypatch.setattr(Explorer, "__init__", lambda *a: explorers.append(a[0]) or build(*a))
+    cut_off, finish = [], Backdrop.finish
+
+    def checked(backdrop, ax, lay_out):
+        finish(backdrop, ax, lay_out)
+        cut_off.extend([backdrop] * (not is_whole(ax)))
+
+    monkeypatch.setattr(Backdrop, "finish", checked)
     code = "\n".join(cell.source for cell in cells(path, "code"))
     exec(code.replace("done = False", "done = True"), {})  # the answers must run too
     assert len(explorers) == code.count("km.widgets.")
     for explorer in explorers:
         assert move_every_control(explorer) > 1
+    assert cut_off == []
 
 
 @every_lesson

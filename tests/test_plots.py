@@ -99,10 +99,3 @@ def test_bad_labels(contoh_2):
         km.plot(contoh_2, labels=contoh_2.labels)
     with pytest.raises(km.InputError, match="20 kelompok"):
         km.plot(range(20), labels=range(20))
-
-
-def test_an_axis_stretched_to_scale_keeps_its_label_in_the_picture():
-    panel = km.widgets.scaling(km.load("negara"), 3).frame.panels[0]
-    axes = []
-    Canvas(panel.backdrop).paint(axes.append)
-    assert axes[0].yaxis.label.get_window_extent().x0 >= 0

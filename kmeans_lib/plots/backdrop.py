@@ -17,7 +17,7 @@ from kmeans_lib.plots.palette import INK, colour, marker
 Drawing = Callable[[Axes], None]
 Span = tuple[float, float]
 MOST_KEYS_IN_A_ROW = 4
-MOST_QUIET_STRETCH = 1.2
+MOST_LAYOUTS = 3
 
 
 class Key(NamedTuple):
@@ -98,11 +98,12 @@ class Backdrop:
     def finish(self, ax: Axes, lay_out: Callable[[], None] = lambda: None) -> None:
         """Draw what depends on the size that `lay_out` gives the axes."""
         lay_out()
-        height = np.ptp(ax.get_ylim())
-        self._equalise(ax)
-        if np.ptp(ax.get_ylim()) > MOST_QUIET_STRETCH * height:  # longer numbers need more room
-            lay_out()
+        for _ in range(MOST_LAYOUTS):
             self._equalise(ax)
+            if not self.most_unequal or is_whole(ax):
+                break
+            lay_out()  # the wider limits brought other numbers, which need room
+        self._equalise(ax)
         if self.scenery:
             self.scenery(ax)
 
@@ -114,6 +115,12 @@ class Backdrop:
             halves = per_pixel.max() * ax.bbox.size / 2
             xlim, ylim = limits.mean(axis=1)[:, None] + np.outer(halves, [-1, 1])
             ax.set(xlim=xlim, ylim=ylim)
+
+
+def is_whole(ax: Axes) -> bool:
+    """Do both axes, with their numbers and labels, lie within the picture?"""
+    boxes = filter(None, (ax.xaxis.get_tightbbox(), ax.yaxis.get_tightbbox()))
+    return all(ax.figure.bbox.count_contains(box.corners()) == 4 for box in boxes)
 
 
 def set_ticks(axis: Axis, span: Span, most: int = 8) -> None:
