@@ -1,7 +1,7 @@
 """Each lecture's run time and size, and the time that each of its explorers takes per move.
 
 A move is timed twice. In the kernel: every control is moved through its first notches, each for
-the first time, so that nothing is cached. In JupyterLab: from a key press on the first control
+the first time, so that nothing is cached. In JupyterLab: from a move of its main control
 until the last picture has loaded.
 """
 
@@ -25,10 +25,10 @@ from tests.browser import Lab, jupyter_lab
 from tests.controls import controls_of
 
 NOTCHES = 6
-SLIDER_KEYS = (["ArrowRight"] * 2 + ["ArrowLeft"] * 2) * 3
-MENU_KEYS = (["ArrowDown"] * 2 + ["ArrowUp"] * 2) * 3
+STEPS = [1, 1, -1, -1] * 3
 STOPWATCH = """cell => {
-    document.addEventListener('keydown', event => window.pressed = event.timeStamp, true);
+    for (const kind of ['keydown', 'change'])
+        document.addEventListener(kind, event => window.pressed = event.timeStamp, true);
     cell.addEventListener('load', () => window.laps.push(performance.now() - window.pressed), true);
 }"""
 
@@ -68,22 +68,22 @@ def in_the_browser(lab: Lab, code: str) -> list[float]:
     cell = lab.cell(code)
     cell.locator("img.widget-image").first.wait_for()
     cell.evaluate(STOPWATCH)
-    sliders = cell.locator(".noUi-target:not([disabled]) .noUi-handle")
-    # `paths` has a λ that changes the text alone, and `upload` begins with menus of one option.
     menus = cell.locator("select")
-    is_slider = sliders.count() > 0 and "stop_rules" not in code
-    control = sliders.nth(int("paths" in code)) if is_slider else menus.nth(4 * ("upload" in code))
-    if "stop_rules" in code:  # only its threshold changes the picture
-        control.select_option(index=1)
-        control, is_slider = cell.locator(".noUi-handle"), True
+    if "stop_rules" in code:  # its slider waits for a rule with a threshold
+        menus.first.select_option(index=2)
         lab.page.wait_for_timeout(500)
-        for _ in range(5):
-            control.press("ArrowRight", delay=100)
-    control.focus()
+    menu = menus.nth(4) if "upload" in code else menus.first if "scaling" in code else None
+    # The first slider of `paths` changes the text alone.
+    slider = cell.locator(".noUi-handle").nth(int("paths" in code))
+    for _ in range(13 * ("stop_rules" in code)):  # to where the threshold matters
+        slider.press("ArrowRight", delay=100)
     times = []
-    for key in SLIDER_KEYS if is_slider else MENU_KEYS:
+    for step in STEPS:
         lab.page.evaluate("window.laps = []")
-        lab.page.keyboard.press(key)
+        if menu:
+            menu.select_option(index=menu.evaluate("menu => menu.selectedIndex") + step)
+        else:
+            slider.press("ArrowRight" if step > 0 else "ArrowLeft")
         lab.page.wait_for_timeout(500)
         times += lab.page.evaluate("window.laps")[-1:]
     return times

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import kmeans_lib as km
-from kmeans_lib.questions import Calculation, Table, algorithm
+from kmeans_lib.questions import Calculation, Number, Table, algorithm, bank
 from kmeans_lib.questions.problems import invented
 from kmeans_lib.questions.student import find
 from kmeans_lib.report.text import to_text
@@ -114,3 +114,18 @@ def test_copying_an_iteration_or_filling_in_zeros_earns_little():
     assert question.mark(pages[:1] * 2).score < 0.7
     zeros = question.task.blank("_").split('"""')[1].replace("?", "0")
     assert question.mark(zeros * 2).score < 0.15
+
+
+def test_rounded_centroids_do_not_excuse_a_later_tie():
+    task, response, _ = SLIPS["ties_to_last"](10_009, "ties_to_last")
+    assert mark(task, response).mistakes == ("ties_to_last",)
+
+
+@pytest.mark.parametrize("lecture", bank.LECTURES)
+def test_no_known_mistake_passes_in_the_courses_own_questions(lecture):
+    for question in bank.exercises(lecture):
+        if isinstance(question.task, Number | Table):
+            key = question.task.key
+            for values in (np.array(mistake.values, float) for mistake in key.mistakes):
+                if values.shape == key.exact.shape and not np.allclose(values, key.exact):
+                    assert not key.accepts(values).all(), question.name

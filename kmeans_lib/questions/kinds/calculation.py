@@ -89,6 +89,7 @@ class _Work:
         # Each fair reading of the centroids in use, the student's own first.
         self.centroids: list[Floats] = [run.start.centroids]
         self.earlier_centroids: list[Floats] = []
+        self.unrounded = run.start.centroids
         self.labels: Indices | None = None
         self.has_converged = False
 
@@ -135,7 +136,8 @@ class _Work:
             key,
             lambda i, c: f"Pada iterasi {self.number}, jarak {self.names[i]} ke {self.clusters[c]}",
         )
-        return marked, np.where(filled & np.isfinite(given), given, key.exact), key.exact
+        true = method.right(self.points, self.unrounded)  # in which a tie is still a tie
+        return marked, np.where(filled & np.isfinite(given), given, true), true
 
     def _labels(self, page: Page, own: Floats, true: Floats) -> tuple[Marked, Indices]:
         """A cluster is right if it follows from the student's distances or from the true ones."""
@@ -176,7 +178,7 @@ class _Work:
         marked = mark_numbers(given, filled, key, subject)
         # A rounded centroid on the page may have stayed whole in the calculator.
         typed = np.where(filled & np.isfinite(given) & self._is_followed(marked), given, key.exact)
-        whole = np.where(marked.right, key.exact, typed)
+        self.unrounded = whole = np.where(marked.right, key.exact, typed)
         readings = [typed, whole, *as_carried(whole), key.exact]
         self.earlier_centroids = self.centroids
         self.centroids = [*{each.tobytes(): each for each in readings}.values()]
