@@ -16,6 +16,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - pillow>=10.4
+  - psutil>=5.9
   - python-calamine>=0.4
   - python-docx>=1.1
   - scikit-learn>=1.6

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from kmeans_lib.data.reader import read_table
     from kmeans_lib.data.scaling import scale
     from kmeans_lib.plots.plot import plot
+    from kmeans_lib.questions.assigned.paper import assignment
     from kmeans_lib.questions.practice import practice
     from kmeans_lib.questions.student import ask, check, hint, progress, quiz
     from kmeans_lib.questions.watch import watch
@@ -39,6 +40,7 @@ __all__ = [
     "Step",
     "analyze",
     "ask",
+    "assignment",
     "check",
     "choose_k",
     "davies_bouldin",
@@ -72,6 +74,7 @@ _LAZY_FUNCTIONS = {
     "choose_k": "report.choice",
     "show": "report.show",
     **dict.fromkeys(["ask", "check", "hint", "progress", "quiz"], "questions.student"),
+    "assignment": "questions.assigned.paper",
     "practice": "questions.practice",
     "watch": "questions.watch",
 }

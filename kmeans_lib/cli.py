@@ -77,13 +77,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if arguments.command == "solve":
             _solve(vars(arguments))
+        elif arguments.command in ("assign", "grade", "exam"):
+            print(_for_a_class(arguments))
         elif arguments.command == "lab":
             _lab(course_folder(arguments.folder), extra)
         else:
             _refresh(course_folder(arguments.folder))
     except InputError as error:
-        print(_with_flags(str(error)), file=sys.stderr)
+        print(_with_flags(str(error)) if arguments.command == "solve" else error, file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("\nDihentikan. Berkas yang sudah ada tetap utuh.", file=sys.stderr)
+        return 130
     return 0
 
 
@@ -108,6 +113,9 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Pilihan lain diteruskan ke JupyterLab, misalnya --port=9000 atau --no-browser.",
     )
     _add_solve(commands.add_parser("solve", help="kelompokkan sebuah tabel dan buat laporannya"))
+    _add_assign(commands.add_parser("assign", help="buat tugas dengan soal sendiri per mahasiswa"))
+    _add_grade(commands.add_parser("grade", help="nilai tugas yang dikumpulkan"))
+    _add_exam(commands.add_parser("exam", help="buat soal ujian tertulis beserta kuncinya"))
     refresh = commands.add_parser(
         "refresh", help="turunkan latihan dari solusinya, dan perbarui keluaran semua notebook"
     )
@@ -140,6 +148,61 @@ def _add_solve(solve: argparse.ArgumentParser) -> None:
             word, many = shape.removesuffix("..."), "+" if shape.endswith("...") else None
             kind = int if word == "N" else str
             group.add_argument(_flag(name), metavar=word, nargs=many, type=kind, help=meaning)
+
+
+def _add_assign(assign: argparse.ArgumentParser) -> None:
+    add = assign.add_argument
+    add("name", metavar="TUGAS", help="tugas-1 sampai tugas-4, atau notebook induk Anda sendiri")
+    add("--roster", type=Path, required=True, metavar="DAFTAR", help="tabel berkolom NIM dan Nama")
+    add("--out", type=Path, required=True, metavar="KELAS", help="folder untuk tugas ini")
+
+
+def _add_grade(grade: argparse.ArgumentParser) -> None:
+    add = grade.add_argument
+    add("room", type=Path, metavar="KELAS", help="folder yang dibuat oleh assign")
+    add("source", type=Path, metavar="KIRIMAN", help="zip, folder, atau satu notebook")
+    add(
+        "--out",
+        type=Path,
+        required=True,
+        metavar="HASIL",
+        help="folder untuk nilai dan umpan balik",
+    )
+    add("--worksheet", type=Path, metavar="CSV", help="lembar kerja penilaian dari Moodle")
+    add(
+        "--letters",
+        nargs="+",
+        metavar="A=80",
+        help="nilai terendah setiap huruf; cukup sekali (bawaan: A=80 B=70 C=60 D=50 E=0)",
+    )
+    add(
+        "--no-sandbox",
+        action="store_true",
+        help="jalankan kode mahasiswa tanpa pengaman. Kode itu dapat membaca kunci, mengubah "
+        "nilai, dan menghapus berkas Anda. Di Windows, cara yang aman adalah WSL2",
+    )
+
+
+def _add_exam(exam: argparse.ArgumentParser) -> None:
+    add = exam.add_argument
+    add("room", type=Path, metavar="KELAS", help="folder yang dibuat oleh assign")
+    add("--out", type=Path, required=True, metavar="FOLDER", help="folder untuk soal dan kunci")
+    add("--name", default="", metavar="NAMA", help="misalnya Susulan; nama lain memberi data lain")
+
+
+def _for_a_class(given: argparse.Namespace) -> str:
+    if given.command == "assign":
+        from kmeans_lib.grading.assign import assign
+
+        return assign(given.name, given.roster, given.out)
+    if given.command == "exam":
+        from kmeans_lib.grading.exam import exam
+
+        return exam(given.room, given.out, given.name)
+    from kmeans_lib.grading.grade import grade
+
+    letters = " ".join(given.letters or [])
+    return grade(given.room, given.source, given.out, given.worksheet, letters, given.no_sandbox)
 
 
 def _solve(arguments: dict[str, Any]) -> None:

@@ -1,11 +1,16 @@
-"""Where the notebooks are."""
+"""Where the notebooks are, and opening one."""
 
 from pathlib import Path
+from typing import Any
 
 from kmeans_lib.core.errors import InputError
 
 FIRST_NOTEBOOK = "00_mulai.ipynb"
 CHECKOUT_NOTEBOOKS = Path(__file__).resolve().parents[2] / "notebooks"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
 
 
 def course_folder(given: Path | None) -> Path:
@@ -20,6 +25,15 @@ def course_folder(given: Path | None) -> Path:
     raise InputError(
         f"Materi kuliah tidak ditemukan di sini. Sebutkan folder yang memuat {FIRST_NOTEBOOK}."
     )
+
+
+def read_notebook(path: Path) -> Any:
+    import nbformat  # slow to load, and grading does without it
+
+    try:
+        return nbformat.reads(path.read_text("utf-8"), as_version=4)
+    except (OSError, ValueError, AttributeError, nbformat.ValidationError):
+        raise InputError(f'"{path}" bukan notebook yang utuh. Pulihkan dari salinannya.') from None
 
 
 def notebooks_in(folder: Path) -> list[Path]:

@@ -9,15 +9,11 @@ from nbclient.exceptions import CellExecutionError
 
 from kmeans_lib.core.errors import InputError
 from kmeans_lib.course.derive import FOR_STUDENTS, SOLVED, is_untouched, student_edition
-from kmeans_lib.course.folders import notebooks_in
+from kmeans_lib.course.folders import METADATA, notebooks_in, read_notebook
 from kmeans_lib.report.files import write_whole
 from kmeans_lib.widgets.explorer import WIDGET_VIEW
 
 CELL_SECONDS = 120
-METADATA = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-    "language_info": {"name": "python"},
-}
 
 
 def refresh_folder(folder: Path) -> Iterator[tuple[Path, bool]]:
@@ -25,7 +21,7 @@ def refresh_folder(folder: Path) -> Iterator[tuple[Path, bool]]:
     solved = notebooks_in(folder / SOLVED)
     derived = {folder / FOR_STUDENTS / path.name: path for path in solved}
     for path in filter(Path.exists, derived):
-        if not is_untouched(_read(path)):
+        if not is_untouched(read_notebook(path)):
             raise InputError(
                 f'"{path}" sudah disunting, dan suntingan itu akan hilang bila latihannya '
                 "diturunkan ulang. Pindahkan atau hapus berkas itu, lalu ulangi."
@@ -35,19 +31,12 @@ def refresh_folder(folder: Path) -> Iterator[tuple[Path, bool]]:
             yield path, refresh(path)
     for path, source in derived.items():
         path.parent.mkdir(exist_ok=True)
-        yield path, _run_and_store(student_edition(_read(source)), path)
+        yield path, _run_and_store(student_edition(read_notebook(source)), path)
 
 
 def refresh(path: Path) -> bool:
     """Bring the stored outputs up to date, and say whether that changed the file."""
-    return _run_and_store(_read(path), path)
-
-
-def _read(path: Path) -> nbformat.NotebookNode:
-    try:
-        return nbformat.reads(path.read_text("utf-8"), as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError):
-        raise InputError(f'"{path}" bukan notebook yang utuh. Pulihkan dari salinannya.') from None
+    return _run_and_store(read_notebook(path), path)
 
 
 def _run_and_store(notebook: nbformat.NotebookNode, path: Path) -> bool:

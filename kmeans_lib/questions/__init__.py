@@ -3,21 +3,28 @@
 Mahasiswa cukup memakai `km.check` dan `km.hint`. Nama-nama di sini untuk dosen yang menulis soal.
 """
 
+from kmeans_lib.core.metrics import minkowski
+from kmeans_lib.core.rules import Rules
+from kmeans_lib.questions import algorithm, cases, material, measures
 from kmeans_lib.questions.draw import Draw
 from kmeans_lib.questions.key import Key, Mistake
 from kmeans_lib.questions.kinds.calculation import Calculation
+from kmeans_lib.questions.kinds.chain import Chain
 from kmeans_lib.questions.kinds.choice import Choice
+from kmeans_lib.questions.kinds.essay import Essay
 from kmeans_lib.questions.kinds.function import Function
 from kmeans_lib.questions.kinds.partition import Partition
 from kmeans_lib.questions.kinds.table import Number, Table
 from kmeans_lib.questions.method import Method, WrongWay
 from kmeans_lib.questions.model import Question, question
-from kmeans_lib.questions.problems import hand_problem
+from kmeans_lib.questions.problems import hand_problem, invented
 
 __all__ = [
     "Calculation",
+    "Chain",
     "Choice",
     "Draw",
+    "Essay",
     "Function",
     "Key",
     "Method",
@@ -25,8 +32,15 @@ __all__ = [
     "Number",
     "Partition",
     "Question",
+    "Rules",
     "Table",
     "WrongWay",
+    "algorithm",
+    "cases",
     "hand_problem",
+    "invented",
+    "material",
+    "measures",
+    "minkowski",
     "question",
 ]

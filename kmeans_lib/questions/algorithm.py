@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -72,6 +73,11 @@ def distances(metric: Metric = EUCLIDEAN) -> Method:
 
 def _signed(gaps: Floats, p: float) -> Floats:
     return gaps.max(axis=2) if p == np.inf else (gaps**p).sum(axis=2) ** (1 / p)
+
+
+def euclidean_instead(metric: Metric, compute: Callable[..., Any]) -> list[WrongWay]:
+    message = f"diperoleh dengan jarak Euclidean, padahal soal meminta {metric_name(metric)}."
+    return [WrongWay("wrong_metric", message, compute)] * (metric.p != 2)
 
 
 def distance_key(points: Floats, centroids: Floats, metric: Metric = EUCLIDEAN) -> Key:
@@ -195,9 +201,13 @@ def whole_loop(rules: Rules | None = None) -> Method:
     """Dari (data, centroid awal) ke (label, centroid) akhir."""
     chosen = rules or Rules()
 
-    def after(steps: int) -> Callable[[Floats, Floats], tuple[Indices, Floats]]:
+    def after(
+        steps: int = chosen.max_iter, **other: Any
+    ) -> Callable[[Floats, Floats], tuple[Indices, Floats]]:
+        followed = replace(chosen, max_iter=steps, **other)
+
         def result(x: Floats, start: Floats) -> tuple[Indices, Floats]:
-            run = lloyd(Dataset(1.0 * x), Start(1.0 * start), replace(chosen, max_iter=steps))
+            run = lloyd(Dataset(1.0 * x), Start(1.0 * start), followed)
             return run.labels, run.centroids
 
         return result
@@ -214,14 +224,14 @@ def whole_loop(rules: Rules | None = None) -> Method:
     wrong = [
         WrongWay(
             "one_step",
-            "baru hasil iterasi pertama. Ulangi sampai tidak ada data yang berpindah.",
+            "baru hasil iterasi pertama. Ulangi sampai aturan berhentinya terpenuhi.",
             after(1),
         ),
         *(
             WrongWay(
                 "fixed_count",
-                f"diperoleh bila iterasinya dibatasi {steps} kali. Ulangi sampai tidak ada data "
-                "yang berpindah.",
+                f"diperoleh bila iterasinya dibatasi {steps} kali. Ulangi sampai aturan "
+                "berhentinya terpenuhi.",
                 after(steps),
             )
             for steps in (2, 3, 4)
@@ -232,5 +242,12 @@ def whole_loop(rules: Rules | None = None) -> Method:
             "diperoleh bila centroid awal dipakai terus dan tidak pernah diganti.",
             never_updated,
         ),
+        *euclidean_instead(chosen.metric, after(metric=EUCLIDEAN)),
     ]
-    return Method(after(chosen.max_iter), wrong)
+    if chosen.stop != "membership":
+        usual = (
+            "diperoleh bila berhenti karena tidak ada data yang berpindah. Soal meminta aturan "
+            "berhenti yang lain."
+        )
+        wrong.append(WrongWay("wrong_stop_rule", usual, after(stop="membership", tol=0)))
+    return Method(after(), wrong)

@@ -14,8 +14,17 @@ Item = TypeVar("Item")
 class Draw:
     """Pengundi untuk data soal. Seed yang sama selalu memberikan undian yang sama."""
 
-    def __init__(self, seed: object) -> None:
-        self._state = hashlib.sha256(str(seed).encode()).digest()
+    def __init__(self, seed: object, topic: str | None = None) -> None:
+        self._seed, text = seed, f"{seed}" if topic is None else f"{topic}/{seed}"
+        self._state = hashlib.sha256(text.encode()).digest()
+
+    def about(self, topic: str) -> "Draw":
+        """Undian yang sama pada semua soal milik seorang mahasiswa, misalnya ukuran jaraknya."""
+        return Draw(self._seed, topic)
+
+    def choice(self, items: Sequence[Item]) -> Item:
+        """Salah satu unsur."""
+        return items[self.integer(0, len(items) - 1)]
 
     def integer(self, low: int, high: int) -> int:
         """Bilangan bulat dari `low` sampai `high`, termasuk keduanya."""

@@ -129,6 +129,10 @@ class Key:
                     )
 
 
+def as_key(key: Key | float) -> Key:
+    return key if isinstance(key, Key) else Key(key)
+
+
 def _swaps(text: str) -> set[float]:
     """The number with two neighbouring digits in each other's place."""
     text = text.rstrip("0").rstrip(".") if float(text).is_integer() else text

@@ -12,6 +12,7 @@ from kmeans_lib.questions.key import Flags, Key, Mistake
 from kmeans_lib.questions.verdict import Unreadable
 from kmeans_lib.report.document import Cell
 
+CARRIED = " Langkah sesudahnya dinilai dengan meneruskan angka Anda."
 SPACING = "Pisahkan angka dengan spasi atau titik koma."
 DECIMAL_COMMA = (
     "Di Python, koma memisahkan dua angka sehingga desimal berkoma terbaca sebagai dua angka. "

@@ -1,106 +1,105 @@
 """The measures of a clustering as methods, with their wrong ways and their rounding on paper."""
 
+from functools import partial
+
 import numpy as np
 
 from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.dataset import Dataset
-from kmeans_lib.core.metrics import EUCLIDEAN
+from kmeans_lib.core.metrics import EUCLIDEAN, Metric
 from kmeans_lib.core.objective import Totals, add_up
 from kmeans_lib.core.quality import Overlaps, overlaps, silhouettes
+from kmeans_lib.questions.algorithm import euclidean_instead
 from kmeans_lib.questions.method import Method, Rounding, WrongWay
 
 
-def _totals(x: Floats, labels: Indices, centroids: Floats) -> Totals:
-    return add_up(Dataset(1.0 * x), labels, 1.0 * centroids, EUCLIDEAN)
+def _totals(x: Floats, labels: Indices, centroids: Floats, metric: Metric = EUCLIDEAN) -> Totals:
+    return add_up(Dataset(1.0 * x), labels, 1.0 * centroids, metric)
 
 
-def _sse(x: Floats, labels: Indices, centroids: Floats) -> float:
-    return _totals(x, labels, centroids).squared
+def _pairs(centroids: Floats, metric: Metric = EUCLIDEAN) -> Floats:
+    return metric.distances(1.0 * centroids, 1.0 * centroids)[np.triu_indices(len(centroids), 1)]
 
 
-def _sse_on_paper(short: Rounding, x: Floats, labels: Indices, centroids: Floats) -> float:
-    """Many square the distances of their table again, rounded as they stand there."""
-    return float(short(short(EUCLIDEAN.between(x, centroids[labels])) ** 2).sum())
+def wcv(metric: Metric = EUCLIDEAN) -> Method:
+    """Dari (data, label, centroid) ke Σ D², yaitu SSE bila jaraknya Euclidean."""
+    totals = partial(_totals, metric=metric)
 
+    def squares(short: Rounding, x: Floats, labels: Indices, centroids: Floats) -> Floats:
+        """Many square the distances of their table again, rounded as they stand there."""
+        return short(metric.between(x, centroids[labels])) ** 2
 
-def _sse_in_one_go(short: Rounding, x: Floats, labels: Indices, centroids: Floats) -> float:
-    return float((short(EUCLIDEAN.between(x, centroids[labels])) ** 2).sum())
-
-
-def _pairs(centroids: Floats) -> Floats:
-    return EUCLIDEAN.distances(1.0 * centroids, 1.0 * centroids)[np.triu_indices(len(centroids), 1)]
-
-
-def _bcv(centroids: Floats) -> float:
-    return float(_pairs(centroids).sum())
-
-
-# From (points, labels, centroids).
-SSE = Method(
-    _sse,
-    [
+    wrong = [
         WrongWay(
             "not_squared",
             "adalah jumlah jaraknya. Setiap jarak belum dikuadratkan.",
-            lambda *inputs: _totals(*inputs).distance,
+            lambda *inputs: totals(*inputs).distance,
         ),
         WrongWay(
             "squared_sum",
             "diperoleh bila jaraknya dijumlahkan dulu, baru dikuadratkan.",
-            lambda *inputs: _totals(*inputs).distance ** 2,
+            lambda *inputs: totals(*inputs).distance ** 2,
         ),
         WrongWay(
             "averaged",
             "adalah rata-ratanya. Yang diminta adalah jumlahnya.",
-            lambda x, *rest: _sse(x, *rest) / len(x),
+            lambda x, *rest: totals(x, *rest).squared / len(x),
         ),
         WrongWay(
             "all_centroids",
             "diperoleh bila jarak ke semua centroid dijumlahkan. Ambil satu saja untuk setiap "
             "data.",
-            lambda x, labels, c: (EUCLIDEAN.distances(1.0 * x, c) ** 2).sum(),
+            lambda x, labels, c: (metric.distances(1.0 * x, c) ** 2).sum(),
         ),
-    ],
-    [_sse_on_paper, _sse_in_one_go],
-)
+        *euclidean_instead(metric, lambda *inputs: _totals(*inputs).squared),
+    ]
+    on_paper = [
+        lambda short, *inputs: short(squares(short, *inputs)).sum(),
+        lambda short, *inputs: squares(short, *inputs).sum(),
+    ]
+    return Method(lambda *inputs: totals(*inputs).squared, wrong, on_paper)
 
-# From centroids.
-BCV = Method(
-    _bcv,
-    [
+
+def bcv(metric: Metric = EUCLIDEAN) -> Method:
+    """Dari centroid ke jumlah jarak semua pasangannya."""
+    pairs = partial(_pairs, metric=metric)
+    wrong = [
         WrongWay(
             "pairs_twice",
             "diperoleh bila setiap pasangan dihitung dua kali.",
-            lambda c: 2 * _bcv(c),
+            lambda c: 2 * pairs(c).sum(),
         ),
         WrongWay(
-            "squared", "diperoleh bila jaraknya tidak diakarkan.", lambda c: (_pairs(c) ** 2).sum()
+            "squared", "diperoleh bila jaraknya tidak diakarkan.", lambda c: (pairs(c) ** 2).sum()
         ),
         WrongWay(
             "averaged",
             "adalah rata-ratanya. Yang diminta adalah jumlahnya.",
-            lambda c: _pairs(c).mean(),
+            lambda c: pairs(c).mean(),
         ),
-    ],
-    [lambda short, c: short(_pairs(c)).sum()],
-)
+        *euclidean_instead(metric, lambda c: _pairs(c).sum()),
+    ]
+    return Method(lambda c: float(pairs(c).sum()), wrong, [lambda short, c: short(pairs(c)).sum()])
+
+
+SSE, BCV = wcv(), bcv()
 
 # From (points, labels, centroids).
 RATIO = Method(
-    lambda x, labels, c: _bcv(c) / _sse(x, labels, c),
+    lambda x, labels, c: BCV.right(c) / SSE.right(x, labels, c),
     [
         WrongWay(
             "upside_down",
             "adalah WCV dibagi BCV. Pecahannya terbalik.",
-            lambda x, labels, c: _sse(x, labels, c) / _bcv(c),
+            lambda x, labels, c: SSE.right(x, labels, c) / BCV.right(c),
         ),
         WrongWay(
             "not_squared",
             "diperoleh bila jarak pada WCV tidak dikuadratkan.",
-            lambda x, labels, c: _bcv(c) / _totals(x, labels, c).distance,
+            lambda x, labels, c: BCV.right(c) / _totals(x, labels, c).distance,
         ),
     ],
-    [lambda short, x, labels, c: short(_pairs(c)).sum() / _sse_on_paper(short, x, labels, c)],
+    [lambda short, x, labels, c: short(_pairs(c)).sum() / SSE.on_paper[0](short, x, labels, c)],
 )
 
 

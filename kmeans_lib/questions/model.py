@@ -3,15 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
-from kmeans_lib.core.errors import one_of
+from kmeans_lib.core.errors import one_of, real_number
 from kmeans_lib.questions.draw import Draw
 from kmeans_lib.questions.verdict import NOT_ATTEMPTED, Unreadable, Verdict
 from kmeans_lib.report.document import Block, Paragraph
 
 LEVELS = ("mudah", "sedang", "sulit")
 Prompt = str | Sequence[str | Block]
+
+
+def blocks_of(prompt: Prompt) -> list[Block]:
+    parts = [prompt] if isinstance(prompt, str) else prompt
+    return [Paragraph(part) if isinstance(part, str) else part for part in parts]
 
 
 class Task(Protocol):
@@ -36,16 +41,16 @@ class Question:
     hints: Sequence[str] = field(default=(), repr=False)
     level: str = "sedang"
     seed: object = 0
+    points: float = 10
+    data: Callable[[Draw], Any] | None = field(default=None, repr=False)
 
     @cached_property
     def task(self) -> Task:
-        return self.recipe(Draw(f"{self.name}/{self.seed}"))
+        return self.recipe(Draw(self.seed, self.name))
 
     @property
     def statement(self) -> list[Block]:
-        prompt = self.task.prompt
-        parts = [prompt] if isinstance(prompt, str) else prompt
-        return [Paragraph(part) if isinstance(part, str) else part for part in parts]
+        return blocks_of(self.task.prompt)
 
     def variant(self, seed: object) -> Self:
         """Soal yang sama dengan undian data yang lain."""
@@ -64,18 +69,28 @@ class Question:
 KNOWN: dict[str, Question] = {}
 
 
-def question(*hints: str, level: str = "sedang") -> Callable[[Callable[[Draw], Task]], Question]:
+def question(
+    *hints: str,
+    level: str = "sedang",
+    points: float = 10,
+    data: Callable[[Draw], Any] | None = None,
+) -> Callable[[Callable[[Draw], Task]], Question]:
     """Jadikan sebuah fungsi sebagai soal yang dikenal oleh `ask`, `check`, dan `hint`.
 
     Fungsi itu menerima pengundi (`Draw`) dan mengembalikan `Number`, `Table`, `Partition`,
-    `Calculation`, `Choice`, atau `Function`. Nama fungsi menjadi nama soal.
+    `Chain`, `Calculation`, `Choice`, `Function`, atau `Essay`. Nama fungsi menjadi nama soal.
 
     hints: petunjuk, dari yang paling samar sampai yang paling jelas.
     level: "mudah", "sedang", atau "sulit".
+    points: bobot soal di dalam tugas. Jumlah bobot tidak harus 100.
+    data: fungsi dari pengundi ke DataFrame yang diterima mahasiswa bersama soal tugas ini.
     """
 
     def register(recipe: Callable[[Draw], Task]) -> Question:
-        made = Question(recipe.__name__, recipe, hints, one_of("level", level, LEVELS))
+        weight = real_number("points", points, 1, "bobot soal")
+        made = Question(
+            recipe.__name__, recipe, hints, one_of("level", level, LEVELS), 0, weight, data
+        )
         KNOWN[made.name] = made
         return made
 

@@ -15,7 +15,6 @@ from kmeans_lib.questions.view import Note
 from kmeans_lib.report.bars import progress_bars
 from kmeans_lib.report.document import Block, Paragraph
 from kmeans_lib.report.report import Report
-from kmeans_lib.report.solution import explain
 
 ANSWER = "my_work"
 HINTS = (
@@ -43,9 +42,7 @@ class Practice(Note):
 
     def solution(self) -> Report:
         """Perhitungan manual selengkapnya."""
-        return explain(
-            self.run, parts=["data", "start", "distances", "centroids", "decision", "result"]
-        )
+        return Calculation(self.run).solution()
 
 
 @known_arguments

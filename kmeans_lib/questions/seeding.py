@@ -9,8 +9,8 @@ import numpy as np
 
 from kmeans_lib.core.arrays import Floats
 from kmeans_lib.core.metrics import EUCLIDEAN
-from kmeans_lib.questions.calling import Failure
 from kmeans_lib.questions.method import Method, Rounding, WrongWay
+from kmeans_lib.questions.runner.calling import Failure
 
 RUNS = 1200
 TOLERANCE = 0.07  # almost five standard errors of a frequency over that many runs

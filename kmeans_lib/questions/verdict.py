@@ -21,13 +21,15 @@ class Verdict:
     """`score` runs from 0 to 1, and is None for a question that was not attempted.
 
     `mistakes` names what explains the first error: nothing if we do not know, and several if
-    they all lead to the same wrong answer. `details` show the response with its errors marked.
+    they all lead to the same wrong answer. `details` show where a response went wrong, and
+    `as_read` shows how a typed one was understood, right or wrong.
     """
 
     score: float | None
     message: str = ""
     mistakes: tuple[str, ...] = ()
     details: Sequence[Block | Code] = ()
+    as_read: Sequence[Block] = ()
 
     @property
     def status(self) -> Status:

@@ -34,9 +34,15 @@ class Note:
         )
         return "\n".join([self.title, *texts])
 
+    @property
+    def html(self) -> str:
+        """Tanpa lembar gayanya."""
+        return (
+            f'<div class="note {self.tone}"><b>{escape(self.title)}</b>{html_of(self.parts)}</div>'
+        )
+
     def _repr_html_(self) -> str:
-        body = "".join(map(_html, self.parts))
-        return _framed(f'<div class="note {self.tone}"><b>{escape(self.title)}</b>{body}</div>')
+        return _framed(self.html)
 
 
 def feedback(verdict: Verdict, fallback: str = "") -> Note:
@@ -70,6 +76,10 @@ def _quiz_item(number: int, choice: Choice) -> str:
         for letter, option in choice.options.items()
     )
     return f"<p><b>{number}. {_inline(escape(str(choice.stem)))}</b></p>{''.join(options)}"
+
+
+def html_of(parts: Sequence[Block | Code]) -> str:
+    return "".join(map(_html, parts))
 
 
 def _html(part: Block | Code) -> str:

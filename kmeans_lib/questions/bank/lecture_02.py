@@ -13,10 +13,10 @@ from kmeans_lib.questions import (
     Mistake,
     Number,
     Partition,
+    cases,
     question,
 )
-from kmeans_lib.questions.bank import cases
-from kmeans_lib.questions.bank.material import (
+from kmeans_lib.questions.material import (
     WRITE,
     at,
     between_two,

@@ -12,11 +12,11 @@ from kmeans_lib.questions import (
     Number,
     Partition,
     Table,
+    cases,
     hand_problem,
     question,
 )
-from kmeans_lib.questions.bank import cases
-from kmeans_lib.questions.bank.material import (
+from kmeans_lib.questions.material import (
     at,
     centroid_task,
     cluster_task,

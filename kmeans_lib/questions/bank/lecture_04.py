@@ -16,11 +16,11 @@ from kmeans_lib.questions import (
     Partition,
     Table,
     algorithm,
+    cases,
     hand_problem,
     question,
 )
-from kmeans_lib.questions.bank import cases
-from kmeans_lib.questions.bank.material import (
+from kmeans_lib.questions.material import (
     at,
     between_two,
     bundled,

@@ -11,12 +11,12 @@ from kmeans_lib.questions import (
     Mistake,
     Number,
     Table,
+    cases,
     hand_problem,
     measures,
     question,
 )
-from kmeans_lib.questions.bank import cases
-from kmeans_lib.questions.bank.material import (
+from kmeans_lib.questions.material import (
     WRITE,
     at,
     centroid_task,

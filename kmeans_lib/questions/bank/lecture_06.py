@@ -13,11 +13,11 @@ from kmeans_lib.questions import (
     Number,
     Partition,
     Table,
+    cases,
     question,
     seeding,
 )
-from kmeans_lib.questions.bank import cases
-from kmeans_lib.questions.bank.material import (
+from kmeans_lib.questions.material import (
     WRITE,
     centroid_task,
 )

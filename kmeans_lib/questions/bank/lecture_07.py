@@ -13,11 +13,11 @@ from kmeans_lib.questions import (
     Mistake,
     Number,
     Table,
+    cases,
     measures,
     question,
 )
-from kmeans_lib.questions.bank import cases
-from kmeans_lib.questions.bank.material import (
+from kmeans_lib.questions.material import (
     with_clusters,
 )
 from kmeans_lib.questions.model import Prompt

@@ -19,10 +19,10 @@ from kmeans_lib.questions import (
     Partition,
     Table,
     WrongWay,
+    cases,
     question,
 )
-from kmeans_lib.questions.bank import cases
-from kmeans_lib.questions.bank.material import (
+from kmeans_lib.questions.material import (
     WRITE,
     nearest,
 )

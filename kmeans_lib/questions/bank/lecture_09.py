@@ -19,10 +19,10 @@ from kmeans_lib.questions import (
     Table,
     WrongWay,
     algorithm,
+    cases,
     question,
 )
-from kmeans_lib.questions.bank import cases
-from kmeans_lib.questions.bank.material import (
+from kmeans_lib.questions.material import (
     centroid_task,
 )
 from kmeans_lib.questions.model import Prompt

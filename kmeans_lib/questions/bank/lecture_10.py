@@ -18,10 +18,10 @@ from kmeans_lib.questions import (
     Number,
     Partition,
     WrongWay,
+    cases,
     question,
 )
-from kmeans_lib.questions.bank import cases
-from kmeans_lib.questions.bank.material import (
+from kmeans_lib.questions.material import (
     WRITE,
     at,
     between_two,

@@ -15,7 +15,7 @@ from kmeans_lib.core.starts import Start
 from kmeans_lib.questions import algorithm
 from kmeans_lib.questions.grids import Rows, laid_out, numbers_of
 from kmeans_lib.questions.key import Flags, Key, Mistake
-from kmeans_lib.questions.marking import Marked, as_grid, mark_labels, mark_numbers
+from kmeans_lib.questions.marking import CARRIED, Marked, as_grid, mark_labels, mark_numbers
 from kmeans_lib.questions.method import as_carried
 from kmeans_lib.questions.model import Prompt
 from kmeans_lib.questions.statements import run_statement
@@ -23,9 +23,10 @@ from kmeans_lib.questions.tokens import BLANK
 from kmeans_lib.questions.verdict import NOT_ATTEMPTED, Unreadable, Verdict
 from kmeans_lib.questions.worksheet import Page, has_numbers, pages_of
 from kmeans_lib.report.document import Beside, Block, table_of
+from kmeans_lib.report.report import Report
+from kmeans_lib.report.solution import explain
 
 STAGES = 3  # per iteration, worth the same: distances, clusters, centroids
-CARRIED = " Langkah sesudahnya dinilai dengan meneruskan angka Anda."
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,18 @@ class Calculation:
 
     @property
     def prompt(self) -> Prompt:
-        how = (
-            "Lakukan iterasi sampai tidak ada data yang berpindah. Isi jarak, klaster, dan "
-            "centroid baru pada kedua tabel jawaban. Untuk iterasi berikutnya, salin kedua "
-            "tabel itu ke bawahnya, masih di dalam tanda kutip."
+        return self._statement(
+            "Isi jarak, klaster, dan centroid baru pada kedua tabel jawaban. Untuk iterasi "
+            "berikutnya, salin kedua tabel itu ke bawahnya, masih di dalam tanda kutip."
         )
-        return [f"{self.lead} {how}".strip(), *run_statement(self.run)]
+
+    @property
+    def prompt_on_paper(self) -> Prompt:
+        return self._statement("Tuliskan jarak, klaster, dan centroid baru pada setiap iterasi.")
+
+    def _statement(self, how: str) -> Prompt:
+        ask = f"{self.lead} Lakukan iterasi sampai tidak ada data yang berpindah. {how}"
+        return [ask.strip(), *run_statement(self.run)]
 
     def blank(self, name: str) -> str:
         data, names, clusters = self.run.data, self.run.data.names, cluster_names(self.run.k)
@@ -67,6 +74,10 @@ class Calculation:
         )
         return f'{name} = """\nIterasi 1\n{table}\n{centroids}\n"""'
 
+    def solution(self) -> Report:
+        parts = ["data", "start", "distances", "centroids", "decision", "result"]
+        return explain(self.run, parts=parts)
+
     def mark(self, response: object) -> Verdict:
         pages = pages_of(response, self.run.data, self.run.k)
         if not pages:
@@ -75,7 +86,7 @@ class Calculation:
         for page in pages:
             if not work.has_converged:
                 work.add(page)
-        return work.verdict()
+        return replace(work.verdict(), as_read=work.tables)
 
 
 class _Work:

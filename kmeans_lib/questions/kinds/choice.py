@@ -1,7 +1,7 @@
 """One right option among several, each with its reason."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
@@ -11,7 +11,7 @@ from kmeans_lib.questions.draw import Draw
 from kmeans_lib.questions.model import Prompt
 from kmeans_lib.questions.tokens import BLANK
 from kmeans_lib.questions.verdict import NOT_ATTEMPTED, Unreadable, Verdict
-from kmeans_lib.report.document import Block, Bullets
+from kmeans_lib.report.document import Block, Bullets, Paragraph
 
 
 class Option(NamedTuple):
@@ -29,13 +29,14 @@ class Choice:
 
     stem: Prompt
     reasons: Mapping[str, str]
+    order: Sequence[int] = ()  # an assignment sets it, differently for each student
 
     @cached_property
     def options(self) -> dict[str, Option]:
         """Menurut hurufnya."""
         options = [Option(*pair, i == 0) for i, pair in enumerate(self.reasons.items())]
-        shuffled = Draw([*self.reasons]).sample(options, len(options))
-        return dict(zip(ascii_uppercase, shuffled, strict=False))
+        order = self.order or Draw([*self.reasons]).sample(range(len(options)), len(options))
+        return {letter: options[i] for letter, i in zip(ascii_uppercase, order, strict=False)}
 
     @property
     def prompt(self) -> list[str | Block]:
@@ -58,7 +59,9 @@ class Choice:
                 *spellings,
             ]:
                 if typed in known:
-                    return Verdict(float(known[typed].is_right), known[typed].reason)
+                    text, reason, is_right = known[typed]
+                    chosen = Paragraph(f"Pilihan Anda: {text}")
+                    return Verdict(float(is_right), reason, as_read=[chosen])
         letters = ", ".join(f'"{letter}"' for letter in self.options)
         raise Unreadable(f"Tulis satu huruf pilihan Anda di dalam tanda kutip: {letters}.")
 

@@ -33,6 +33,7 @@ class Partition:
 
     numbered: True bila centroid pada soal menetapkan nomor klaster. Bila False, pembagian yang
         sama dengan nomor lain juga benar.
+    working: pembahasan untuk umpan balik tugas.
     """
 
     prompt: Prompt
@@ -40,6 +41,7 @@ class Partition:
     key: Key
     k: int
     numbered: bool = True
+    working: Prompt = ()
 
     def __post_init__(self) -> None:
         whole_number("k", self.k, 2, MOST_K)
@@ -72,11 +74,11 @@ class Partition:
             given, right, self._mistakes(given), lambda row: f"Klaster {self.data.names[row]}"
         )
         rows = [[name, *marked.cells(row)] for row, name in enumerate(self.data.names)]
-        details = [table_of("", [self.data.heading, "Klaster"], rows)] * marked.has_error
+        table = [table_of("", [self.data.heading, "Klaster"], rows)]
         # A blind guess gets one label in K right, and earns nothing.
         guessed = (marked.filled & ~marked.right).sum() / (self.k - 1)
         score = max(0.0, float(marked.right.sum() - guessed) / len(given))
-        return Verdict(score, marked.message, marked.mistakes, details)
+        return Verdict(score, marked.message, marked.mistakes, table * marked.has_error, table)
 
     def _mistakes(self, given: Labels) -> Sequence[Mistake]:
         def renumbered(values: object) -> Indices:

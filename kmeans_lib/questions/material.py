@@ -1,4 +1,4 @@
-"""Pieces that several lectures' questions are made of."""
+"""Pieces that many questions are made of."""
 
 from dataclasses import replace
 
@@ -7,19 +7,27 @@ import numpy as np
 from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.inputs import as_dataset
-from kmeans_lib.core.metrics import EUCLIDEAN, Metric
+from kmeans_lib.core.metrics import EUCLIDEAN, Metric, minkowski
 from kmeans_lib.core.notation import Notation, cluster_name, cluster_names
 from kmeans_lib.core.rules import Rules
 from kmeans_lib.questions import algorithm
+from kmeans_lib.questions.draw import Draw
 from kmeans_lib.questions.kinds.partition import Partition
 from kmeans_lib.questions.kinds.table import Table
 from kmeans_lib.questions.method import Method
 from kmeans_lib.questions.model import Prompt
 from kmeans_lib.questions.statements import data_table
+from kmeans_lib.report.arithmetic import distance, metric_name
 from kmeans_lib.report.centroids import positions
-from kmeans_lib.report.document import Block
+from kmeans_lib.report.document import Block, worked
 
 WRITE = Notation()
+
+
+def own_metric(draw: Draw) -> tuple[Metric, str]:
+    """A student's metric, the same in all of their questions, and its name in a sentence."""
+    metric = minkowski(draw.about("metric").choice([1, 2, 3, 4, np.inf]))
+    return metric, f"jarak {metric_name(metric)}"
 
 
 def bundled(name: str) -> Dataset:
@@ -40,6 +48,12 @@ def with_clusters(data: Dataset, labels: Indices) -> Block:
 def between_two(metric: Metric) -> Method:
     """From two points to their distance."""
     return algorithm.distances(metric).via(lambda a, b: (a[None], b[None]), lambda d: d[0, 0])
+
+
+def distance_line(a: Floats, b: Floats, metric: Metric, names: str = "AB") -> Block:
+    """The distance between two points, with every number substituted."""
+    result = WRITE.result(between_two(metric).right(a, b))
+    return worked(distance((names[0], names[1]), a, b, result, metric, WRITE))
 
 
 def nearest(metric: Metric = EUCLIDEAN) -> Method:

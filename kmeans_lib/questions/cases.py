@@ -32,6 +32,13 @@ def with_centroids(draw: Draw, fewest: int = 1) -> list[tuple[Floats, Floats]]:
     return [*drawn, *ties]
 
 
+def crowds(draw: Draw) -> list[tuple[Floats, Floats]]:
+    """Some points and centroids, and then so many that two metrics seldom label them alike."""
+    sizes = [(count, draw.integer(2, 5)) for count in range(30, 90, 2)]
+    large = [(draw.points(n, width, 30), draw.points(4, width, 30)) for n, width in sizes]
+    return [*with_centroids(draw, 2)[::-5], *large]
+
+
 def labels_for(draw: Draw, count: int, k: int, least: int = 1) -> Indices:
     """At least `least` points in each cluster."""
     labels = [*range(k)] * least + [draw.integer(0, k - 1) for _ in range(count - k * least)]
@@ -59,7 +66,7 @@ def updates(draw: Draw) -> list[tuple[Floats, Indices, Floats]]:
     return found
 
 
-def runs(draw: Draw) -> list[tuple[Floats, Floats]]:
+def runs(draw: Draw, rules: Rules | None = None) -> list[tuple[Floats, Floats]]:
     """Short runs and long ones, with empty clusters, integer starts and ties in the first step."""
     # Values that grow ever faster make the border creep along them for many steps.
     cubes = [np.arange(count, dtype=float)[:, None] ** 3 for count in (9, 20, 40)]
@@ -67,11 +74,27 @@ def runs(draw: Draw) -> list[tuple[Floats, Floats]]:
     trading = np.array([[12, 6], [11, 8], [1, 1], [4, 2], [9, 3], [2, 4]], dtype=float)
     found.append((trading, trading[:2]))  # two points trade clusters, so the sizes stay the same
     for x, start in [*with_centroids(draw, 2), *with_centroids(draw, 2)]:
-        found.append((x, start.astype(draw.sample([int, float], 1)[0])))
-    return [(x, start) for x, start in found if not _has_a_late_tie(x, start)]
+        found.append((x, start.astype(draw.choice([int, float]))))
+    return [(x, start) for x, start in found if _is_clear_cut(x, start, rules or Rules())]
 
 
-def _has_a_late_tie(x: Floats, start: Floats) -> bool:
-    """Between fractional centroids, whether floats see a tie depends on how the code is written."""
-    steps = lloyd(Dataset(x), Start(1.0 * start), Rules()).steps[1:]
-    return bool((np.diff(np.sort([step.distances for step in steps]))[..., 0] < 1e-6).any())
+def long_runs(draw: Draw, rules: Rules) -> list[tuple[Floats, Floats]]:
+    """Runs that creep, so that where one ends depends on the metric and on the stop rule."""
+    found = runs(draw, rules)[::10]
+    for count in range(20, 60):
+        x = draw.points(count, draw.integer(2, 3), most=draw.choice([12, 20, 40]))
+        corner = x[np.argsort(x.sum(axis=1), kind="stable")[: draw.integer(2, 4)]]
+        found += [(x, corner)] * _is_clear_cut(x, corner, rules)
+    return found
+
+
+def _is_clear_cut(x: Floats, start: Floats, rules: Rules) -> bool:
+    """With fractional centroids, whether floats see a tie depends on how the code is written."""
+    run = lloyd(Dataset(x), Start(1.0 * start), rules)
+    distances = np.sort([step.distances for step in run.steps[1:]]).reshape(-1, len(start))
+    margins = [np.diff(distances)[:, 0]]
+    if rules.stop == "centroid":
+        margins.append(np.array([step.shifts.max() for step in run.steps]) - rules.tol)
+    if rules.stop == "objective":
+        margins.append(abs(np.diff([step.objective for step in run.steps])) - rules.tol)
+    return run.stop_reason == rules.stop and bool((abs(np.concatenate(margins)) >= 1e-6).all())

@@ -1,21 +1,23 @@
-"""Calling a student's function in their own kernel, without its errors or loops escaping.
+"""Calling a student's function without its errors, loops or printing escaping.
 
-This guards against accidents. It is no sandbox: the code is the student's, on their own machine.
+This guards against accidents. The sandbox, where one is needed, goes around the whole process.
 """
 
-import ast
 import dis
 import inspect
 import io
+import re
 import sys
 import textwrap
 import traceback
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 MOST_LINES = 1_000_000  # per call; a count, unlike a clock, is the same on every machine
 GLOSSES: dict[type[BaseException], str] = {
@@ -27,7 +29,11 @@ GLOSSES: dict[type[BaseException], str] = {
     TypeError: "Ada nilai yang jenisnya tidak cocok, atau banyak parameternya tidak sesuai.",
     ValueError: "Periksa ukuran array Anda dengan `.shape`.",
     RecursionError: "Fungsi ini memanggil dirinya tanpa henti.",
+    MemoryError: "Memori yang diminta terlalu besar.",
+    EOFError: "Jangan memakai `input`. Semua masukan datang lewat parameter.",
+    SystemExit: "Akhiri fungsi dengan `return`, bukan dengan `exit`.",
 }
+PLACE = re.compile(r"<(sel ke-\d+)> ")  # how the file name of a notebook's code begins
 
 
 @dataclass(frozen=True)
@@ -36,15 +42,52 @@ class Failure:
     is_endless: bool = False
 
 
+class Outcome(NamedTuple):
+    result: Any  # or a Failure
+    changed: Sequence[int] = ()  # which inputs the function altered
+
+
+class Refused(Exception):
+    """The code did what the question forbids. The message is for the student."""
+
+
 class _TooLong(BaseException):
     """Not an Exception, so that the student's `except Exception` cannot swallow it."""
 
 
+class _Sink(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+def try_each(
+    function: Callable[..., Any],
+    cases: Iterable[Sequence[Any]],
+    observe: Callable[..., Any] | None = None,
+) -> list[Outcome]:
+    """One outcome for each case, up to the first call that does not end."""
+    outcomes = []
+    for inputs in cases:
+        copies = [each.copy() if isinstance(each, np.ndarray) else each for each in inputs]
+        result = call(function, copies, observe)
+        changed = [i for i, each in enumerate(copies) if not np.array_equal(each, inputs[i])]
+        outcomes.append(Outcome(result, changed))
+        if isinstance(result, Failure) and result.is_endless:
+            break
+    return outcomes
+
+
 def call(
-    function: Callable[..., Any], inputs: Sequence[Any], observe: Callable[..., Any] | None = None
+    function: Callable[..., Any],
+    inputs: Sequence[Any],
+    observe: Callable[..., Any] | None = None,
+    own: object = None,
 ) -> Any:
-    """The function's result or a `Failure`. What it prints and warns is dropped."""
-    own, lines = getattr(function, "__globals__", None), 0
+    """The function's result or a `Failure`. What it prints and warns is dropped.
+
+    `own` is the namespace of the student's code, if that is not the function's.
+    """
+    own, lines = own or getattr(function, "__globals__", None), 0
 
     def count(frame: FrameType, event: str, argument: object) -> Any:
         nonlocal lines
@@ -62,7 +105,7 @@ def call(
             sys.settrace(tracer)
 
     try:
-        with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        with redirect_stdout(_Sink()), warnings.catch_warnings(action="ignore"):
             return observe(counted, *inputs) if observe else counted(*inputs)
     except _TooLong:
         return Failure(
@@ -76,12 +119,16 @@ def _described(error: BaseException, own: object) -> str:
     """The error and the student's own line, without a traceback."""
     walked = traceback.walk_tb(error.__traceback__)
     theirs = traceback.StackSummary.extract(step for step in walked if step[0].f_globals is own)
-    place = f" pada baris `{theirs[-1].line}`" if theirs and theirs[-1].line else ""
-    gloss = next((text for kind, text in GLOSSES.items() if isinstance(error, kind)), "")
+    place = ""
+    if theirs and theirs[-1].line:
+        cell = PLACE.match(theirs[-1].filename)
+        where = f"{cell[1]}, baris {theirs[-1].lineno}:" if cell else "baris"
+        place = f" pada {where} `{theirs[-1].line[:200]}`"
+    if isinstance(error, Refused):
+        return f"Fungsi Anda dihentikan{place}. {error}"
+    gloss = next((f"{text} " for kind, text in GLOSSES.items() if isinstance(error, kind)), "")
     said = textwrap.shorten(f"{type(error).__name__}: {error}", 200)
-    return f"Fungsi Anda berhenti dengan galat{place}. {gloss} Pesan Python: {said}".replace(
-        "  ", " "
-    )
+    return f"Fungsi Anda berhenti dengan galat{place}. {gloss}Pesan Python: {said}"
 
 
 def is_empty(function: object) -> bool:
@@ -93,21 +140,3 @@ def is_empty(function: object) -> bool:
         op.opname in idle or (op.opname.endswith("_CONST") and op.argval is None)
         for op in dis.get_instructions(function)
     )
-
-
-def stops_on_a_condition(function: Callable[..., Any]) -> bool:
-    """Has it a loop that some test can end? Then ending at once is the test's fault."""
-    try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
-    except (OSError, TypeError, SyntaxError):
-        return False
-    for loop in ast.walk(tree):
-        if isinstance(loop, ast.While) and not isinstance(loop.test, ast.Constant):
-            return True
-        tests = [node for node in ast.walk(loop) if isinstance(node, ast.If)]
-        exits = [
-            n for test in tests for n in ast.walk(test) if isinstance(n, ast.Break | ast.Return)
-        ]
-        if isinstance(loop, ast.While | ast.For) and exits:
-            return True
-    return False

@@ -1,0 +1,100 @@
+"""Marking many submissions side by side, each result kept as soon as it is made."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from importlib.metadata import version
+from threading import Event
+
+import psutil
+
+from kmeans_lib.core.errors import InputError
+from kmeans_lib.core.progress import tracked
+from kmeans_lib.grading import sandbox
+from kmeans_lib.grading.archive import Archive, Mark, Result
+from kmeans_lib.grading.classroom import Classroom
+from kmeans_lib.grading.lookalike import Lookalikes
+from kmeans_lib.grading.marks import Answer, mark_script
+from kmeans_lib.grading.process import CannotStart, Launch, Process
+from kmeans_lib.grading.roster import Student
+from kmeans_lib.grading.sandbox import Limits
+from kmeans_lib.grading.storage import digest
+from kmeans_lib.grading.submission import Submission
+from kmeans_lib.questions.assigned.script import Script
+from kmeans_lib.questions.view import html_of
+
+Job = tuple[Submission, Student]
+Marked = tuple[dict[str, Mark], str, dict[str, str]]
+LAUNCHES: dict[str, Launch | None] = {"sandbox": sandbox.sandboxed, "bare": sandbox.bare, "": None}
+
+
+def sandbox_problem(limits: Limits) -> str:
+    """Nothing if a process really starts in the sandbox."""
+    if obstacle := sandbox.obstacle():
+        return obstacle
+    try:
+        with Process(sandbox.sandboxed, limits, Event()) as process:
+            process.start()
+    except CannotStart as error:
+        return f"bubblewrap tidak dapat berjalan ({error})"
+    return ""
+
+
+class Batch:
+    """`way` is a key of LAUNCHES. Threads suffice, since students' code runs in processes."""
+
+    def __init__(self, room: Classroom, archive: Archive, way: str, limits: Limits) -> None:
+        self._room, self._archive, self._way, self._limits = room, archive, way, limits
+        self._lookalikes, self._cancelled = Lookalikes(room), Event()
+        self._kit = version("kmeans-lib")
+
+    def mark(self, jobs: Sequence[Job]) -> dict[Job, Result]:
+        # Where no code can be run, what an earlier run made of it still holds.
+        ways = [self._way] if self._way else [*LAUNCHES]
+        kept = ((job, self._archive.result(self._key(job, w))) for job in jobs for w in ways[::-1])
+        results = {job: result for job, result in kept if result}
+        left = [job for job in jobs if job not in results]
+        for job, marked in zip(tracked(left, "Menilai"), self._in_parallel(left), strict=True):
+            results[job] = self._archive.keep_result(self._key(job, self._way), *marked)
+        return results
+
+    def _key(self, job: Job, way: str) -> str:
+        return digest([job[0].content, job[1].key, way, self._kit])
+
+    def _in_parallel(self, jobs: list[Job]) -> Iterator[Marked]:
+        """In order, and only a little ahead of the reader, so that memory stays flat."""
+        by_memory = psutil.virtual_memory().available // self._limits.memory_bytes
+        workers = max(1, min(psutil.cpu_count() or 1, by_memory))
+        pool, ahead = ThreadPoolExecutor(workers), deque[Future[Marked]]()
+        try:
+            for job in jobs:
+                ahead.append(pool.submit(self._marked, *job))
+                if len(ahead) > 16 * workers:
+                    yield ahead.popleft().result()
+            while ahead:
+                yield ahead.popleft().result()
+        finally:
+            self._cancelled.set()
+            pool.shutdown(cancel_futures=True)
+
+    def _marked(self, submission: Submission, student: Student) -> Marked:
+        items, script = self._room.items(student), Script(self._archive.cells(submission))
+        if (launch := LAUNCHES[self._way]) is None:
+            answers = mark_script(items, script, None)
+        else:
+            try:
+                with Process(launch, self._limits, self._cancelled) as process:
+                    answers = mark_script(items, script, process.try_program)
+            except CannotStart as error:
+                raise InputError(
+                    f"Python untuk kode mahasiswa tidak dapat dimulai ({error}). Hasil sejauh ini "
+                    "tersimpan. Tutup program lain, lalu ulangi perintah yang sama."
+                ) from None
+        marks = {answer.item.name: _mark(answer) for answer in answers}
+        shown = {a.item.name: html_of(a.verdict.as_read or a.verdict.details) for a in answers}
+        return marks, self._lookalikes.remark(student, answers), shown
+
+
+def _mark(answer: Answer) -> Mark:
+    verdict, text = answer.verdict, answer.text * bool(answer.waiting)
+    return Mark(verdict.score, verdict.message, verdict.mistakes, answer.waiting, text)

@@ -1,0 +1,75 @@
+"""A student's feedback page: each mark, the mistake behind it, and the worked solution."""
+
+from collections.abc import Iterator
+
+from kmeans_lib.core.notation import Notation
+from kmeans_lib.grading.classroom import Classroom, Item
+from kmeans_lib.grading.lecturer import COMMENT
+from kmeans_lib.grading.pages import heading, page
+from kmeans_lib.grading.standing import MISSING, Standing
+from kmeans_lib.questions.model import blocks_of
+from kmeans_lib.questions.verdict import Verdict
+from kmeans_lib.questions.view import Note, feedback, html_of
+from kmeans_lib.report.document import Cell, Paragraph, table_of
+
+PENDING = "menunggu"
+
+
+def feedback_page(room: Classroom, standing: Standing) -> bytes:
+    """A student whose file is missing or in doubt may yet send one, and is shown no solution."""
+    title = f"Umpan balik {room.about['title']}"
+    parts = [
+        heading(title, 1),
+        html_of([Paragraph(str(standing.student))]),
+        _summary(standing).html,
+    ]
+    if standing.result:
+        rows = [
+            [number, name, Cell(written(standing.points[name]), True), Cell(written(top), True)]
+            for number, (name, top) in enumerate(room.points.items(), start=1)
+        ]
+        parts.append(html_of([table_of("", ["No", "Soal", "Nilai", "Bobot"], rows)]))
+        shown = standing.result.feedback
+        for number, item in enumerate(room.items(standing.student), start=1):
+            parts += _question(number, item, standing, shown[item.name])
+    return page(title, ["".join(parts)])
+
+
+def written(points: float | None) -> str:
+    return PENDING if points is None else Notation().result(points).text
+
+
+def _summary(standing: Standing) -> Note:
+    comment = _comment(standing, COMMENT)
+    if standing.total is not None:
+        return Note(f"Nilai {written(standing.total)} ({standing.letter})", comment)
+    why = "Berkas Anda belum diterima." if standing.status == MISSING else "Dosen masih memeriksa."
+    problems = [
+        Paragraph(f"{c.submission.label}: {c.submission.problem}")
+        for c in standing.claims
+        if c.submission.problem
+    ]
+    return Note("Belum ada nilai", [Paragraph(why), *problems, *comment], "not-attempted")
+
+
+def _question(number: int, item: Item, standing: Standing, shown: str) -> Iterator[str]:
+    assert standing.result
+    mark, points = standing.result.marks[item.name], standing.points[item.name]
+    yield heading(f"{number}. {item.name}: {written(points)} dari {written(item.points)}")
+    yield html_of(blocks_of(item.task.prompt))
+    comment = _comment(standing, item.name)
+    if points is None:
+        yield Note("Menunggu dosen", [Paragraph(mark.message), *comment], "not-attempted").html
+    elif mark.waiting or item.name in standing.overridden:
+        yield Note("Dinilai oleh dosen", comment).html
+    else:
+        yield feedback(Verdict(mark.score, mark.message)).html
+    if shown:
+        yield heading("Jawaban Anda", 3) + shown
+    opened = " open" * (mark.score != 1)
+    yield f"<details{opened}><summary><b>Pembahasan</b></summary>{item.working}</details>"
+
+
+def _comment(standing: Standing, about: str) -> list[Paragraph]:
+    text = standing.comments.get(about)
+    return [Paragraph(f"Komentar dosen: {text}")] if text else []

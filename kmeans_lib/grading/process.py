@@ -1,0 +1,124 @@
+"""The parent's side of running one submission's functions: it owns the clock and trusts nothing."""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack, suppress
+from threading import Event, Thread
+
+import psutil
+
+from kmeans_lib.grading.sandbox import Child, Limits
+from kmeans_lib.questions.kinds.function import Inputs
+from kmeans_lib.questions.runner.calling import Failure, Outcome
+from kmeans_lib.questions.runner.program import Piece
+from kmeans_lib.questions.runner.wire import decode, encode
+
+Launch = Callable[[Limits], AbstractContextManager[Child]]
+TICK = 0.05  # seconds between two looks at the process
+ENDLESS = "Fungsi Anda melewati batas waktu. Periksa syarat berhenti perulangannya."
+GREEDY = "Fungsi Anda memakai terlalu banyak memori atau proses."
+CRASHED = "Fungsi Anda membuat Python berhenti mendadak, atau hasilnya terlalu besar."
+
+
+class CannotStart(Exception):
+    """No fault of the student's."""
+
+
+class Process(ExitStack):
+    """Started when first needed, and again after an answer has brought it down.
+
+    Jobs go one at a time, so code never sees what a later job holds.
+    """
+
+    def __init__(self, launch: Launch, limits: Limits, cancelled: Event) -> None:
+        super().__init__()
+        self._launch, self._limits, self._cancelled = launch, limits, cancelled
+        self._child: Child | None = None
+        self._verdict = CRASHED
+
+    def start(self) -> Child:
+        if self._child is None:
+            try:
+                self._child = child = self.enter_context(self._launch(self._limits))
+            except OSError as error:
+                raise CannotStart(error) from None
+            self.callback(self._end, child)
+            if self._exchange(child, b"").strip() != b'"ready"':
+                _kill(child)
+                said = child.stderr.read(2000).decode(errors="replace") if child.stderr else ""
+                self.close()
+                raise CannotStart(said.strip().rpartition("\n")[2])
+        return self._child
+
+    def try_program(self, name: str, pieces: list[Piece], cases: Sequence[Inputs]) -> list[Outcome]:
+        job = json.dumps({"name": name, "pieces": pieces, "cases": encode(cases)})
+        reply = self._exchange(self.start(), f"{job}\n".encode())
+        with suppress(ValueError, TypeError, KeyError, OverflowError, RecursionError):
+            outcomes = [
+                Outcome(decode(result), [i for i in range(len(case)) if i in changed])
+                for case, (result, changed) in zip(cases, json.loads(reply), strict=False)
+            ]
+            # Stopping early must not pass for having passed.
+            if outcomes and (
+                len(outcomes) == len(cases) or isinstance(outcomes[-1].result, Failure)
+            ):
+                return outcomes
+        self.close()
+        return [Outcome(Failure(self._verdict, True))]
+
+    def _exchange(self, child: Child, line: bytes) -> bytes:
+        assert child.stdin and child.stdout
+        self._verdict, done = CRASHED, Event()
+        watcher = Thread(target=self._watch, args=(child, done))
+        watcher.start()
+        try:
+            child.stdin.write(line)
+            child.stdin.flush()
+            return child.stdout.readline(self._limits.output_bytes)
+        except OSError:
+            return b""
+        finally:
+            done.set()
+            watcher.join()
+
+    def _watch(self, child: Child, done: Event) -> None:
+        """Ticks are counted, not timed, so a laptop that falls asleep costs no student a mark."""
+        limits, at_first = self._limits, None
+        for _ in range(round(limits.wall_seconds / TICK)):
+            if done.wait(TICK):
+                return
+            family, seconds, memory = _family(child), 0.0, 0
+            for member in family:
+                with suppress(psutil.Error):
+                    seconds += sum(member.cpu_times()[:2])
+                    memory += member.memory_info().rss
+            at_first = seconds if at_first is None else at_first
+            if memory > limits.memory_bytes or len(family) > limits.processes:
+                self._verdict = GREEDY
+                break
+            if seconds - at_first > limits.cpu_seconds or self._cancelled.is_set():
+                self._verdict = ENDLESS
+                break
+        else:
+            self._verdict = ENDLESS
+        _kill(child)
+
+    def _end(self, child: Child) -> None:
+        self._child = None
+        _kill(child)
+        with suppress(OSError), child:  # closes its pipes, and waits
+            pass
+
+
+def _family(child: Child) -> list[psutil.Process]:
+    try:
+        parent = psutil.Process(child.pid)
+        return [parent, *parent.children(recursive=True)]
+    except psutil.Error:
+        return []
+
+
+def _kill(child: Child) -> None:
+    for member in reversed(_family(child)):
+        with suppress(psutil.Error):
+            member.kill()

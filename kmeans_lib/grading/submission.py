@@ -1,0 +1,73 @@
+"""What grading keeps of a submitted file: its code, its typed NIM, or why it has neither."""
+
+import json
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from kmeans_lib.grading.collect import File
+from kmeans_lib.grading.storage import digest
+from kmeans_lib.questions.assigned.nim import NAME
+from kmeans_lib.questions.assigned.script import Script
+
+MOST_CODE = 500_000  # characters
+SETUP_CALL = re.compile(r'(\.assignment\(\s*".{1,300}?",\s*"(\w+)",\s*")[\w+/=]*')  # see handout.py
+NIM_IN_JSON = re.compile(rf"""{NAME} *= *\\?["']([\w./ -]{{1,40}})""".encode())
+Cells = list[tuple[int, str]]
+
+
+@dataclass(frozen=True)
+class Submission:
+    label: str
+    content: str  # a digest, under which the archive has its cells
+    nim: str = ""
+    problem: str = ""
+    is_extra: bool = False  # beside its sender's notebook, it needs no review
+
+    @property
+    def id(self) -> str:
+        """By which the lecturer's decision finds it again. The letter keeps it a text in Excel."""
+        return f"B{digest([self.label, self.content])[:10]}"
+
+
+def read_submission(file: File, code: str, names: Collection[str]) -> tuple[Submission, Cells]:
+    """`code` and `names` are the class's code and its questions."""
+    label, content = file.label[-500:], file.content
+
+    def without_cells(problem: str, nim: str = "", extra: bool = False) -> tuple[Submission, Cells]:
+        return Submission(label, digest(len(content or b"")), nim, problem, extra), []
+
+    if content is None:
+        return without_cells(file.problem or "Ini bukan notebook.", extra=not file.problem)
+    try:
+        cells = _code_cells(json.loads(content))
+    except (ValueError, KeyError, TypeError, RecursionError):
+        typed = NIM_IN_JSON.search(content)
+        is_extra = not label.lower().endswith((".ipynb", ".zip"))
+        return without_cells(_damage(content), typed[1].decode() if typed else "", is_extra)
+    codes = {found[2] for _, text in cells for found in SETUP_CALL.finditer(text)}
+    cells = [(number, SETUP_CALL.sub(r"\1", text)) for number, text in cells]
+    if sum(len(text) for _, text in cells) > MOST_CODE:
+        return without_cells(f"Kodenya melebihi {MOST_CODE} karakter.")
+    script, problem = Script(cells), ""
+    if codes and code not in codes:
+        problem = f"Ini notebook tugas atau kelas lain, dengan kode {min(codes)[:20]}."
+    elif not any(map(script.mentions, names)):
+        problem = "Tidak ada satu pun nama jawaban tugas ini di dalamnya."
+    return Submission(label, digest(cells), script.nim, problem, bool(problem)), cells
+
+
+def _code_cells(notebook: dict[str, list[dict[str, str]]]) -> Cells:
+    """Read leniently: nbformat would refuse a notebook over metadata that grading never uses."""
+    numbered = enumerate(notebook["cells"], start=1)
+    return [(i, "".join(cell["source"])) for i, cell in numbered if cell["cell_type"] == "code"]
+
+
+def _damage(content: bytes) -> str:
+    if content.startswith(b"%PDF"):
+        return "Isinya PDF, bukan notebook."
+    if not content.strip():
+        return "Berkas ini kosong."
+    if b'"cells"' in content:
+        return "Notebook ini terpotong atau rusak."
+    return "Isinya bukan notebook."

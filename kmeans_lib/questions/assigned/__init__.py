@@ -1,0 +1,1 @@
+"""Questions as part of an assignment: what the student's notebook and the grader have in common."""

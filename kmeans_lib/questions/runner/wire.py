@@ -1,0 +1,54 @@
+"""Inputs and results as JSON. Only plain values cross, so nothing that is read back can run."""
+
+import reprlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .calling import Failure
+
+MOST_NUMBERS = 100_000  # in one array
+TYPES = {"b": bool, "i": int, "u": int, "f": float}
+
+
+@dataclass(frozen=True, repr=False)
+class Opaque:
+    """What is left of an object that is no plain value: its looks. It equals no right answer."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def encode(value: Any, depth: int = 0) -> Any:
+    if value is None or type(value) in (bool, int, float, str):
+        return value
+    if type(value) is Failure:
+        return {"failure": value.message, "is_endless": value.is_endless}
+    if type(value) in (list, tuple) and depth < 4 and len(value) <= MOST_NUMBERS:
+        items = [encode(item, depth + 1) for item in value]
+        return items if type(value) is list else {"tuple": items}
+    if isinstance(value, np.ndarray | np.generic):
+        array = np.asarray(value)
+        if array.dtype.kind in TYPES and array.size <= MOST_NUMBERS:
+            kind = array.dtype.kind
+            plain = array.astype(TYPES[kind]).tolist()
+            return {"array": plain, "kind": kind} if array.ndim else plain
+    return {"opaque": reprlib.repr(value)}
+
+
+def decode(value: Any) -> Any:
+    match value:
+        case list():
+            return [*map(decode, value)]
+        case {"tuple": items}:
+            return tuple(map(decode, items))
+        case {"array": items, "kind": kind}:
+            return np.array(items, dtype=TYPES[kind])
+        case {"failure": message, "is_endless": is_endless}:
+            return Failure(str(message)[:1000], bool(is_endless))
+        case dict():
+            return Opaque(str(value.get("opaque"))[:200])
+    return value
