@@ -29,6 +29,7 @@ dependencies:
   - nbval>=0.11
   - openpyxl>=3.1
   - pytest>=8
+  - pytest-xdist>=3.6
   - pyyaml>=6
   - ruff>=0.12
   - pip

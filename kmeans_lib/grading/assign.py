@@ -74,7 +74,7 @@ def _settled(room: Classroom, master: Master) -> tuple[Json, str]:
         "format": FORMAT,
         "name": master.path.stem,
         "title": master.title,
-        "code": digest(secret)[:8].upper(),
+        "code": digest([secret, master.fingerprint])[:8].upper(),
         "fingerprint": master.fingerprint,
         "points": {question.name: question.points for question in master.questions},
     }

@@ -56,7 +56,7 @@ def collect(source: Path, leave_out: list[Path]) -> Iterator[File]:
         raise InputError(f'"{source}" tidak ditemukan. Sebutkan folder, zip, atau satu notebook.')
     elif source.suffix.lower() == ".zip":
         try:
-            with zipfile.ZipFile(source) as archive:
+            with _whole_zip(source) as archive:
                 if not Allowance(*OF_THE_CLASS).spend(archive.infolist()):
                     raise InputError(
                         f'"{source}" {_too_large(OF_THE_CLASS)} Bagi menjadi beberapa.'
@@ -71,6 +71,15 @@ def collect(source: Path, leave_out: list[Path]) -> Iterator[File]:
 
 def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
+
+
+def _whole_zip(source: Path | IO[bytes]) -> zipfile.ZipFile:
+    """A zip that was cut short opens as the last zip inside it, if it holds one."""
+    archive = zipfile.ZipFile(source)
+    if min((entry.header_offset for entry in archive.infolist()), default=0) > 4:
+        archive.close()
+        raise zipfile.BadZipFile
+    return archive
 
 
 def _files(
@@ -99,7 +108,7 @@ def _inner(label: str, content: bytes, depth: int, allowance: Allowance | None) 
         yield File(label, None, f"Zip ini melebihi {limits}.")
         return
     allowance = allowance or Allowance(*OF_A_STUDENT)
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+    with _whole_zip(io.BytesIO(content)) as archive:
         if not allowance.spend(archive.infolist()):
             yield File(label, None, f"Zip ini {_too_large(OF_A_STUDENT)}")
         elif not archive.infolist():

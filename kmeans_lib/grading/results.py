@@ -58,19 +58,16 @@ class Results:
         """Returns the participants whom no student of the roster matches."""
         by_student = {each.student: each for each in standings}
         by_folder = {
-            found["id"]: (found["name"], each)
+            folder["id"]: each
             for each in standings
             for claim in each.claims
-            if (found := PREFIX.search(claim.submission.label))
-            and (each.result or len(each.claims) == 1)
+            if claim.owner == each.student and (folder := PREFIX.search(claim.submission.label))
         }
 
         def lookup(participant: str, name: str, number: str) -> tuple[float | None, str] | None:
             named = [by_student[s] for s in names.numbered_in(number) or names.named_in(name)]
-            sent = [by_folder[participant][1]] if participant in by_folder else []
-            if len(matches := named if len(named) == 1 else sent) != 1:
+            if (each := named[0] if len(named) == 1 else by_folder.get(participant)) is None:
                 return None
-            each = matches[0]
             marks = [
                 f"{name} {written(points)}"
                 for name, points in each.points.items()

@@ -9,6 +9,7 @@ from kmeans_lib.grading.identity import Claim, Directory, Doubt
 from kmeans_lib.grading.lecturer import IGNORE
 from kmeans_lib.grading.roster import Student
 from kmeans_lib.grading.submission import Submission
+from kmeans_lib.questions.assigned.nim import nim_key
 
 
 def merged(earlier: list[Submission], now: list[Submission], names: Directory) -> list[Submission]:
@@ -17,18 +18,18 @@ def merged(earlier: list[Submission], now: list[Submission], names: Directory) -
     So one late file can be graded by itself. Only a file that is surely a student's own replaces
     theirs under another name.
     """
-    labels, ids = {each.label for each in now}, {each.id for each in now}
-    owners = {claim.owner for claim in map(names.claim, now) if not claim.doubt}
-    typed = {(each.label, each.nim) for each in now}
+    claims = [*map(names.claim, now)]
+    owners = {claim.owner for claim in claims if not claim.doubt}
+    # Students often leave the file's name as it was, so a name alone does not make it the same.
+    same = {
+        (c.submission.label, mark) for c in claims for mark in (c.owner, None, c.submission.nim)
+    }
 
-    def is_replaced(old: Submission) -> bool:
-        is_mended = old.label in labels and (old.problem or names.claim(old).doubt)
-        is_same = old.id in ids or (old.label, old.nim) in typed
-        return bool(is_same or is_mended or names.claim(old).owner in owners)
+    def stays(old: Submission) -> bool:
+        owner = names.claim(old).owner
+        return owner not in owners and same.isdisjoint({(old.label, owner), (old.label, old.nim)})
 
-    return [
-        *{each.id: each for each in [*now, *(e for e in earlier if not is_replaced(e))]}.values()
-    ]
+    return [*{each.id: each for each in [*now, *filter(stays, earlier)]}.values()]
 
 
 def decided(claim: Claim, decisions: Mapping[str, str], names: Directory) -> Claim:
@@ -63,9 +64,15 @@ class Review:
                 by_owner[claim.owner].append(claim)
         for owner, own in by_owner.items():
             self._settle(owner, own, [claim for claim in own if claim.submission.id in decisions])
+        self._in_their_name: dict[str, list[Claim]] = defaultdict(list)
+        for claim in (each for own in self.open.values() for each in own):
+            self._in_their_name[nim_key(claim.submission.nim)].append(claim)
 
     def claims_of(self, student: Student) -> list[Claim]:
-        return [self.credited[student]] if student in self.credited else self.open[student]
+        """The file that counts, or else those that wait and are, or say that they are, theirs."""
+        if student in self.credited:
+            return [self.credited[student]]
+        return self.open[student] or self._in_their_name[student.key]
 
     def _settle(self, owner: Student | None, own: list[Claim], chosen: list[Claim]) -> None:
         real = [claim for claim in own if not claim.submission.is_extra or claim in chosen]

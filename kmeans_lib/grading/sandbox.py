@@ -24,10 +24,17 @@ Child = subprocess.Popen[bytes]
 PYTHON = Path(sys.executable).resolve()
 RUNNER, NUMPY = Path(runner.__file__).parent, Path(np.__file__).parent.resolve()
 # The folders of NumPy and the runner are on the path only until those two are loaded.
-BOOT = (
-    "import sys; own = sys.path[:]; sys.path += sys.argv[1:]; from runner.child import serve; "
-    "sys.path[:] = own; serve({limits})"
-)
+# Nothing that loading makes is garbage, and looking for some would take a tenth of the time.
+BOOT = """
+import gc, sys
+gc.disable()
+own, sys.path = sys.path, sys.path + sys.argv[1:]
+from runner.child import serve
+sys.path = own
+gc.freeze()
+gc.enable()
+serve({limits})
+"""
 ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 # Each system call that is refused, with its number on x86-64 and on ARM64.
 REFUSED_CALLS = {

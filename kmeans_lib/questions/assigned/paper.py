@@ -29,12 +29,12 @@ def assignment(name: str, code: str, questions: str) -> "Paper":
 
 @cache
 def _cells_run() -> list[str]:
-    """The text of every cell that runs from now on."""
+    """The text of every cell that has run, in a list that goes on growing."""
     from IPython.core.getipython import get_ipython
 
     if (shell := get_ipython()) is None:
         raise InputError("Tugas ini harus dibuka sebagai notebook, di JupyterLab atau Colab.")
-    cells: list[str] = []
+    cells: list[str] = [*getattr(shell.history_manager, "input_hist_raw", [])]
     shell.events.register("pre_run_cell", lambda info: cells.append(info.raw_cell))
     return cells
 

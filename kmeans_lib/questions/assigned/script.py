@@ -4,6 +4,7 @@ import ast
 import dis
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
 from types import CodeType
 
 from kmeans_lib.questions.assigned.nim import NAME, nim_key
@@ -156,11 +157,16 @@ def _names_read(statement: Statement) -> list[str]:
     if statement.node is None:
         return []
     try:
-        return [*_lookups(statement.piece.compiled())]
+        return _lookups_of(statement.piece)
     except UNPARSABLE as error:  # such as `break` outside a loop, which only compiling finds
         line = getattr(error, "lineno", statement.line)
         said = f"baris {line}. Pesan Python: {getattr(error, 'msg', error)}"
         raise Unreadable(f"Ada galat sintaks pada {_place(statement)}{said}") from None
+
+
+@lru_cache(maxsize=256)  # a helper is needed by many answers
+def _lookups_of(piece: Piece) -> list[str]:
+    return [*_lookups(piece.compiled())]
 
 
 def _lookups(code: CodeType) -> Iterator[str]:

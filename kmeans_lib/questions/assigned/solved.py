@@ -19,7 +19,7 @@ from kmeans_lib.report.document import Block, Paragraph
 
 
 def solved(task: Task, name: str) -> str:
-    """The blank, filled in. An essay has no one answer, and stays blank."""
+    """The blank, filled in. An essay has no one answer, and gets its rubric."""
     match task:
         case Function():
             return task.solution
@@ -39,8 +39,10 @@ def solved(task: Task, name: str) -> str:
             text = _table([task.data.heading, "Klaster"], task.data.names, cells)
         case Calculation():
             text = "\n\n".join(_iteration(task.run, i) for i in range(task.run.n_iter))
+        case Essay():
+            text = f"Yang dinilai: {task.rubric}".replace("\\", "").replace('"', "'")
         case _:
-            return task.blank(name)
+            raise TypeError(task)
     return f'{name} = """\n{text}\n"""'
 
 

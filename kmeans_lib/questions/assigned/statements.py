@@ -4,11 +4,12 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import zip_longest
 
 from kmeans_lib.questions.runner.program import Piece
 
-MOST_ERRORS = 100  # in one cell; the rest of it then counts as one
+MOST_TRIES = 200  # at parsing one cell
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 WRAPPING_MAGIC = re.compile(r"\A\s*%%(time|timeit|capture|prun)\b.*")
 LINE_MAGIC = re.compile(r"([ \t]*)(?:%time +(?P<timed>.*)|[%!?][\w%?].*|(pip|conda) install .*)")
@@ -27,6 +28,7 @@ class Statement:
     node: ast.stmt | None
     end: int = 0
     error: str = ""
+    is_part: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -45,13 +47,12 @@ class Statement:
                 return [*_targets(target)]
         return []
 
-    @property
+    @cached_property
     def piece(self) -> Piece:
-        """As it was typed if it has its lines to itself, and else as Python would write it."""
-        text = "".join(self.lines[self.line - 1 : self.end])
-        if self.node and not _is_one_like(text, self.node):
-            text = ast.unparse(self.node)
-        return Piece(text, self.cell, self.line)
+        """As it was typed, unless it shares its lines, as in `import a, b` or `x = 1; y = 2`."""
+        if self.node and self.is_part:
+            return Piece(ast.unparse(self.node), self.cell, self.line)
+        return Piece("".join(self.lines[self.line - 1 : self.end]), self.cell, self.line)
 
 
 @lru_cache(maxsize=64)  # a student's every check reads their cells again
@@ -66,41 +67,37 @@ def statements_of(source: str, cell: int) -> list[Statement]:
 
 
 def _recovered(lines: list[str], cell: int) -> Iterator[Statement]:
-    """An error costs the top-level statement that it is in, and no other."""
-    start, budget = 0, MOST_ERRORS
+    """An error costs the top-level statement that it is in, and no other.
 
-    def parsed(end: int) -> list[ast.stmt]:
-        return ast.parse("\n" * start + "".join(lines[start:end])).body
-
-    while start < len(lines):
+    Python may report a later error first, so the text is cut short until what is left parses.
+    """
+    starts = [i for i, line in enumerate(lines) if BEGINS_A_STATEMENT.match(line)]
+    start, end, why = 0, len(lines), ""
+    for _ in range(MOST_TRIES):
         try:
-            yield from _flat(parsed(len(lines)), lines, cell)
-            return
+            nodes = ast.parse("\n" * start + "".join(lines[start:end])).body
         except UNPARSABLE as error:
-            at = min(max(start, (getattr(error, "lineno", 0) or 0) - 1), len(lines) - 1)
-            said = f"baris {at + 1}: `{lines[at].strip()[:200]}`"
-            why = f"{said}. Pesan Python: {getattr(error, 'msg', error)}"
-        budget -= 1
-        if budget > 0 and (magic := LINE_MAGIC.match(lines[at])):
-            lines[at] = f"{magic[1]}{magic['timed'] or 'pass'}\n"
+            at = min(max(start, (getattr(error, "lineno", 0) or 0) - 1), end - 1)
+            said = getattr(error, "msg", error)
+            why = f"baris {at + 1}: `{lines[at].strip()[:200]}`. Pesan Python: {said}"
+            if magic := LINE_MAGIC.match(lines[at]):
+                lines[at], end = f"{magic[1]}{magic['timed'] or 'pass'}\n", len(lines)
+            else:
+                end = max([start, *(i for i in starts if i <= at)])
             continue
-        starts = [i for i in range(start + 1, len(lines)) if BEGINS_A_STATEMENT.match(lines[i])]
-        for broken in [i for i in reversed(starts) if i <= at][:budget]:
-            try:
-                yield from _flat(parsed(broken), lines, cell)
-                break
-            except UNPARSABLE:
-                budget -= 1
-        else:
-            broken = start
-        end = next((i for i in starts if i > at and budget > 0), len(lines))
-        yield Statement(cell, broken + 1, lines, None, end, why)
-        start = end
+        yield from _flat(nodes, lines, cell)
+        if end == len(lines):
+            return
+        start = next((i for i in starts if i > end), len(lines))
+        yield Statement(cell, end + 1, lines, None, start, why)
+        end = len(lines)
+    # So broken a cell is not worth more tries, but an answer in it must not pass for missing.
+    yield from (Statement(cell, i + 1, lines, None, i + 1, why) for i in starts if i >= start)
 
 
 def _flat(nodes: list[ast.stmt], lines: list[str], cell: int) -> Iterator[Statement]:
     """One import to a statement, and the definitions inside `try`, `if` and `with` too."""
-    for node in nodes:
+    for node, following in zip_longest(nodes, nodes[1:]):
         parts: list[ast.stmt] = [node]
         if isinstance(node, ast.Import):
             parts = [ast.Import([alias]) for alias in node.names]
@@ -109,14 +106,9 @@ def _flat(nodes: list[ast.stmt], lines: list[str], cell: int) -> Iterator[Statem
         elif isinstance(node, ast.Try | ast.If | ast.With):
             yield from _flat([n for n in node.body if isinstance(n, DEFINITIONS)], lines, cell)
         line = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-        yield from (Statement(cell, line, lines, part, node.end_lineno or line) for part in parts)
-
-
-def _is_one_like(text: str, node: ast.stmt) -> bool:
-    try:
-        return [*map(ast.dump, ast.parse(text).body)] == [ast.dump(node)]
-    except UNPARSABLE:
-        return False
+        end = node.end_lineno or line
+        is_part = bool(node.col_offset or len(parts) > 1 or (following and following.lineno == end))
+        yield from (Statement(cell, line, lines, part, end, is_part=is_part) for part in parts)
 
 
 def _targets(target: ast.expr) -> Iterator[str]:

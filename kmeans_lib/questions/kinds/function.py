@@ -117,7 +117,9 @@ class Function:
         numbers = as_numbers(result)
         if numbers is None or numbers.shape != np.shape(expected):
             return False
-        return np.allclose(numbers, expected, 1e-6, self.tolerance + leeway, equal_nan=True)
+        return bool((numbers == expected).all()) or np.allclose(  # the first is far quicker
+            numbers, expected, 1e-6, self.tolerance + leeway, equal_nan=True
+        )
 
     def _diagnosis(
         self, source: str, trials: list[Trial], first: Trial
