@@ -83,7 +83,7 @@ def test_every_decimal_or_large_number_in_the_prose_is_computed_on_the_page(path
 def test_links_lead_somewhere(path):
     prose = "\n".join(cell.source for cell in cells(path, "markdown"))
     links = re.findall(r"\]\(([^):]+)\)", prose)
-    assert links
+    assert bool(links) == (path.parent.name != "tugas")  # an assignment is handed out by itself
     assert [link for link in links if not (path.parent / link).exists()] == []
 
 

@@ -13,11 +13,11 @@ from kmeans_lib.core.progress import tracked
 from kmeans_lib.grading import sandbox
 from kmeans_lib.grading.archive import Archive, Mark, Result
 from kmeans_lib.grading.classroom import Classroom
+from kmeans_lib.grading.launcher import Launcher, Limits
 from kmeans_lib.grading.lookalike import Lookalikes
 from kmeans_lib.grading.marks import Answer, mark_script
-from kmeans_lib.grading.process import CannotStart, Launch, Process
+from kmeans_lib.grading.process import CannotStart, Process
 from kmeans_lib.grading.roster import Student
-from kmeans_lib.grading.sandbox import Limits
 from kmeans_lib.grading.storage import digest
 from kmeans_lib.grading.submission import Submission
 from kmeans_lib.questions.assigned.script import Script
@@ -25,7 +25,7 @@ from kmeans_lib.questions.view import html_of
 
 Job = tuple[Submission, Student]
 Marked = tuple[dict[str, Mark], str, dict[str, str]]
-LAUNCHES: dict[str, Launch | None] = {"sandbox": sandbox.sandboxed, "bare": sandbox.bare, "": None}
+LAUNCHERS = {"sandbox": sandbox.Sandboxes, "bare": Launcher}
 
 
 def sandbox_problem(limits: Limits) -> str:
@@ -33,7 +33,7 @@ def sandbox_problem(limits: Limits) -> str:
     if obstacle := sandbox.obstacle():
         return obstacle
     try:
-        with Process(sandbox.sandboxed, limits, Event()) as process:
+        with sandbox.Sandboxes(limits) as launcher, Process(launcher, Event()) as process:
             process.start()
     except CannotStart as error:
         return f"bubblewrap tidak dapat berjalan ({error})"
@@ -41,16 +41,17 @@ def sandbox_problem(limits: Limits) -> str:
 
 
 class Batch:
-    """`way` is a key of LAUNCHES. Threads suffice, since students' code runs in processes."""
+    """`way` is a key of LAUNCHERS, or "" to run no code. Code runs in processes, so threads do."""
 
     def __init__(self, room: Classroom, archive: Archive, way: str, limits: Limits) -> None:
         self._room, self._archive, self._way, self._limits = room, archive, way, limits
         self._lookalikes, self._cancelled = Lookalikes(room), Event()
+        self._launcher = LAUNCHERS.get(way, Launcher)(limits)
         self._kit = version("kmeans-lib")
 
     def mark(self, jobs: Sequence[Job]) -> dict[Job, Result]:
         # Where no code can be run, what an earlier run made of it still holds.
-        ways = [self._way] if self._way else [*LAUNCHES]
+        ways = [self._way] if self._way else [*LAUNCHERS, ""]
         kept = ((job, self._archive.result(self._key(job, w))) for job in jobs for w in ways[::-1])
         results = {job: result for job, result in kept if result}
         left = [job for job in jobs if job not in results]
@@ -76,14 +77,15 @@ class Batch:
         finally:
             self._cancelled.set()
             pool.shutdown(cancel_futures=True)
+            self._launcher.close()
 
     def _marked(self, submission: Submission, student: Student) -> Marked:
         items, script = self._room.items(student), Script(self._archive.cells(submission))
-        if (launch := LAUNCHES[self._way]) is None:
+        if not self._way:
             answers = mark_script(items, script, None)
         else:
             try:
-                with Process(launch, self._limits, self._cancelled) as process:
+                with Process(self._launcher, self._cancelled) as process:
                     answers = mark_script(items, script, process.try_program)
             except CannotStart as error:
                 raise InputError(

@@ -10,13 +10,13 @@ from kmeans_lib.grading.batch import Batch, sandbox_problem
 from kmeans_lib.grading.classroom import Classroom
 from kmeans_lib.grading.collect import collect
 from kmeans_lib.grading.identity import Claim, Directory
+from kmeans_lib.grading.launcher import Limits
 from kmeans_lib.grading.lecturer import Lecturers
 from kmeans_lib.grading.letters import read_scale
 from kmeans_lib.grading.marks import Waiting
 from kmeans_lib.grading.moodle import Worksheet
 from kmeans_lib.grading.results import Results
 from kmeans_lib.grading.review import Review, decided, doubted, merged
-from kmeans_lib.grading.sandbox import Limits
 from kmeans_lib.grading.standing import Standing, automatic, out_of_100, standing_of
 from kmeans_lib.grading.submission import Submission, read_submission
 from kmeans_lib.report.bars import progress_bars

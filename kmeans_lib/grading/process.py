@@ -1,19 +1,18 @@
 """The parent's side of running one submission's functions: it owns the clock and trusts nothing."""
 
 import json
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, ExitStack, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from threading import Event, Thread
 
 import psutil
 
-from kmeans_lib.grading.sandbox import Child, Limits
+from kmeans_lib.grading.launcher import Child, Launcher, family, kill
 from kmeans_lib.questions.kinds.function import Inputs
 from kmeans_lib.questions.runner.calling import Failure, Outcome
 from kmeans_lib.questions.runner.program import Piece
 from kmeans_lib.questions.runner.wire import decode, encode
 
-Launch = Callable[[Limits], AbstractContextManager[Child]]
 TICK = 0.05  # seconds between two looks at the process
 ENDLESS = "Fungsi Anda melewati batas waktu. Periksa syarat berhenti perulangannya."
 GREEDY = "Fungsi Anda memakai terlalu banyak memori atau proses."
@@ -30,22 +29,23 @@ class Process(ExitStack):
     Jobs go one at a time, so code never sees what a later job holds.
     """
 
-    def __init__(self, launch: Launch, limits: Limits, cancelled: Event) -> None:
+    def __init__(self, launcher: Launcher, cancelled: Event) -> None:
         super().__init__()
-        self._launch, self._limits, self._cancelled = launch, limits, cancelled
+        self._launcher, self._limits, self._cancelled = launcher, launcher.limits, cancelled
         self._child: Child | None = None
         self._verdict = CRASHED
 
     def start(self) -> Child:
         if self._child is None:
             try:
-                self._child = child = self.enter_context(self._launch(self._limits))
+                self._child = child = self.enter_context(self._launcher.launch())
             except OSError as error:
                 raise CannotStart(error) from None
-            self.callback(self._end, child)
+            self.callback(setattr, self, "_child", None)
             if self._exchange(child, b"").strip() != b'"ready"':
-                _kill(child)
-                said = child.stderr.read(2000).decode(errors="replace") if child.stderr else ""
+                kill(child.process)
+                assert child.process.stderr
+                said = child.process.stderr.read(2000).decode(errors="replace")
                 self.close()
                 raise CannotStart(said.strip().rpartition("\n")[2])
         return self._child
@@ -67,14 +67,13 @@ class Process(ExitStack):
         return [Outcome(Failure(self._verdict, True))]
 
     def _exchange(self, child: Child, line: bytes) -> bytes:
-        assert child.stdin and child.stdout
         self._verdict, done = CRASHED, Event()
         watcher = Thread(target=self._watch, args=(child, done))
         watcher.start()
         try:
-            child.stdin.write(line)
-            child.stdin.flush()
-            return child.stdout.readline(self._limits.output_bytes)
+            child.jobs.write(line)
+            child.jobs.flush()
+            return child.answers.readline(self._limits.output_bytes)
         except OSError:
             return b""
         finally:
@@ -87,13 +86,13 @@ class Process(ExitStack):
         for _ in range(round(limits.wall_seconds / TICK)):
             if done.wait(TICK):
                 return
-            family, seconds, memory = _family(child), 0.0, 0
-            for member in family:
+            members, seconds, memory = family(child.process), 0.0, 0
+            for member in members:
                 with suppress(psutil.Error):
                     seconds += sum(member.cpu_times()[:2])
                     memory += member.memory_info().rss
             at_first = seconds if at_first is None else at_first
-            if memory > limits.memory_bytes or len(family) > limits.processes:
+            if memory > limits.memory_bytes or len(members) > limits.processes:
                 self._verdict = GREEDY
                 break
             if seconds - at_first > limits.cpu_seconds or self._cancelled.is_set():
@@ -101,24 +100,4 @@ class Process(ExitStack):
                 break
         else:
             self._verdict = ENDLESS
-        _kill(child)
-
-    def _end(self, child: Child) -> None:
-        self._child = None
-        _kill(child)
-        with suppress(OSError), child:  # closes its pipes, and waits
-            pass
-
-
-def _family(child: Child) -> list[psutil.Process]:
-    try:
-        parent = psutil.Process(child.pid)
-        return [parent, *parent.children(recursive=True)]
-    except psutil.Error:
-        return []
-
-
-def _kill(child: Child) -> None:
-    for member in reversed(_family(child)):
-        with suppress(psutil.Error):
-            member.kill()
+        kill(child.process)

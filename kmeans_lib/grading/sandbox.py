@@ -1,94 +1,91 @@
-"""Starting the process for students' code: inside bubblewrap, or bare if the lecturer says so."""
+"""Running students' code inside bubblewrap."""
 
-import os
 import platform
 import shutil
-import struct
+import socket
 import subprocess
 import sys
 import sysconfig
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from errno import EPERM
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from queue import Empty, SimpleQueue
 
-import numpy as np
+from kmeans_lib.grading import launcher
+from kmeans_lib.grading.launcher import NUMPY, PYTHON, RUNNER, Child, Launcher, Limits
+from kmeans_lib.grading.system_calls import ARCHITECTURES, call_filter
 
-from kmeans_lib.questions import runner
-
-Child = subprocess.Popen[bytes]
-PYTHON = Path(sys.executable).resolve()
-RUNNER, NUMPY = Path(runner.__file__).parent, Path(np.__file__).parent.resolve()
-# The folders of NumPy and the runner are on the path only until those two are loaded.
-# Nothing that loading makes is garbage, and looking for some would take a tenth of the time.
-BOOT = """
-import gc, sys
-gc.disable()
-own, sys.path = sys.path, sys.path + sys.argv[1:]
-from runner.child import serve
-sys.path = own
-gc.freeze()
-gc.enable()
-serve({limits})
-"""
-ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-# Each system call that is refused, with its number on x86-64 and on ARM64.
-REFUSED_CALLS = {
-    # New processes and threads
-    **{"clone": (56, 220), "clone3": (435, 435), "fork": (57, None), "vfork": (58, None)},
-    # The network, once more
-    **{"socket": (41, 198), "socketpair": (53, 199), "io_uring_setup": (425, 425)},
-    # Memory that the limit on the address space does not count
-    **{"memfd_create": (319, 279), "memfd_secret": (447, 447), "shmget": (29, 194)},
-    **{"msgget": (68, 186), "semget": (64, 190)},
-    # New rights, other processes, and the lecturer's key ring
-    **{"unshare": (272, 97), "ptrace": (101, 117)},
-    **{"add_key": (248, 217), "request_key": (249, 218), "keyctl": (250, 219)},
-}
-ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}  # column above, audit code
+PREPARE = "from runner.forking import become_copy; become_copy({}, {})"
+PATIENCE = 5  # seconds for a sandbox to say that it can be used again
 
 
-@dataclass(frozen=True)
-class Limits:
-    """For one answer. A right one takes under a second and 100 MB."""
+class Sandboxes(Launcher):
+    """Loading NumPy takes longer than marking, so a sandbox that was left clean is used again.
 
-    cpu_seconds: float = 10
-    wall_seconds: float = 120
-    memory_bytes: int = 2**30
-    scratch_bytes: int = 2**24
-    output_bytes: int = 2**23
-    processes: int = 8  # without the sandbox, in which none can be started
+    It serves one submission at a time, each in a process of its own: see `runner/forking.py`.
+    """
+
+    def __init__(self, limits: Limits) -> None:
+        super().__init__(limits)
+        self._idle = SimpleQueue[_Sandbox]()
+        self.callback(self._end_idle)
+
+    @contextmanager
+    def launch(self) -> Iterator[Child]:
+        try:
+            sandbox = self._idle.get_nowait()
+        except Empty:
+            sandbox = _Sandbox(self.limits)
+        try:
+            with suppress(ConnectionError), sandbox.connect() as line, line.makefile("rwb") as file:
+                yield Child(sandbox.process, file, file)  # type: ignore[arg-type]
+        finally:
+            if sandbox.is_cleared():
+                self._idle.put(sandbox)
+            else:
+                sandbox.end()
+
+    def _end_idle(self) -> None:
+        while not self._idle.empty():
+            self._idle.get().end()
 
 
-@contextmanager
-def bare(limits: Limits) -> Iterator[Child]:
-    """A fresh interpreter with all of the lecturer's rights. This works on any system."""
-    needed = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        yield _start(_python(RUNNER.parent, {}), {**needed, **ENVIRONMENT}, cwd=scratch)
-
-
-@contextmanager
-def sandboxed(limits: Limits) -> Iterator[Child]:
-    rlimits = {"RLIMIT_AS": limits.memory_bytes, "RLIMIT_NOFILE": 64, "RLIMIT_CORE": 0}
-    # Without /proc, a relocatable Python cannot find the libraries beside it.
-    environment = {**ENVIRONMENT, "LD_LIBRARY_PATH": str(PYTHON.parents[1] / "lib")}
-    with tempfile.TemporaryFile(buffering=0) as rules:
-        rules.write(_system_call_filter())
-        rules.seek(0)
+class _Sandbox:
+    def __init__(self, limits: Limits) -> None:
+        rlimits = {"RLIMIT_AS": limits.memory_bytes, "RLIMIT_NOFILE": 64, "RLIMIT_CORE": 0}
         command = [
             shutil.which("bwrap") or "bwrap",
             *("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"),
-            *("--seccomp", str(rules.fileno())),
             *("--size", str(limits.scratch_bytes), "--tmpfs", "/scratch", "--chdir", "/scratch"),
             *_mounts(),
-            *_python(Path("/kit"), rlimits),
+            *launcher.python(Path("/kit"), PREPARE.format(rlimits, call_filter())),
         ]
-        yield _start(command, environment, pass_fds=[rules.fileno()])
+        # Without /proc, a relocatable Python cannot find the libraries beside it.
+        libraries = {"LD_LIBRARY_PATH": str(PYTHON.parents[1] / "lib")}
+        self._control, inner = socket.socketpair()
+        self._control.settimeout(PATIENCE)
+        with inner:
+            self.process: subprocess.Popen[bytes] = launcher.start(command, libraries, stdin=inner)
+
+    def connect(self) -> socket.socket:
+        """A line to a new process. If the sandbox has ended, the line is simply found closed."""
+        outer, inner = socket.socketpair()
+        with inner, suppress(OSError):
+            socket.send_fds(self._control, [b"."], [inner.fileno()])
+        return outer
+
+    def is_cleared(self) -> bool:
+        """End that process. Has it left nothing behind?"""
+        try:
+            self._control.send(b".")
+            return self._control.recv(1) == b"."
+        except OSError:
+            return False
+
+    def end(self) -> None:
+        launcher.end(self.process)
+        self._control.close()
 
 
 def obstacle() -> str:
@@ -96,18 +93,6 @@ def obstacle() -> str:
     if sys.platform != "linux" or platform.machine() not in ARCHITECTURES:
         return "sandbox hanya tersedia di Linux, termasuk WSL2"
     return "" if shutil.which("bwrap") else "bubblewrap belum terpasang"
-
-
-def _python(kit: Path, rlimits: dict[str, int]) -> list[str]:
-    boot = BOOT.format(limits=rlimits)
-    return [str(PYTHON), "-S", "-P", "-B", "-X", "utf8", "-c", boot, str(NUMPY.parent), str(kit)]
-
-
-def _start(command: list[str], environment: dict[str, str], **options: Any) -> Child:
-    pipe = subprocess.PIPE
-    return subprocess.Popen(
-        command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, **options
-    )
 
 
 @cache
@@ -129,21 +114,3 @@ def _mounts() -> list[str]:
         *(("--remount-ro", folder) for folder in [*packages, "/"]),
     ]
     return [str(word) for mount in mounts for word in mount]
-
-
-def _system_call_filter() -> bytes:
-    """A seccomp program. A jump counts the instructions that it skips."""
-    column, architecture = ARCHITECTURES[platform.machine()]
-    numbers = [pair[column] for pair in REFUSED_CALLS.values() if pair[column] is not None]
-    load, if_equal, if_at_least, give = 0x20, 0x15, 0x35, 0x06
-    allow, refuse, other_abi = 0x7FFF0000, 0x00050000 | EPERM, 0x40000000
-    program = [
-        (load, 0, 0, 4),
-        (if_equal, 0, len(numbers) + 3, architecture),
-        (load, 0, 0, 0),
-        (if_at_least, len(numbers) + 1, 0, other_abi),
-        *((if_equal, len(numbers) - i, 0, number) for i, number in enumerate(numbers)),
-        (give, 0, 0, allow),
-        (give, 0, 0, refuse),
-    ]
-    return b"".join(struct.pack("HBBI", *instruction) for instruction in program)

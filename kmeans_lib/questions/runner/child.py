@@ -16,13 +16,7 @@ from .program import Piece, try_program
 from .wire import decode, encode
 
 
-def serve(limits: dict[str, int]) -> None:
-    """`limits` are for `setrlimit`, by name. There are none where the system lacks it."""
-    if limits:
-        import resource
-
-        for name, most in limits.items():
-            resource.setrlimit(getattr(resource, name), (most, most))
+def serve() -> None:
     jobs, answers = (os.fdopen(os.dup(fd), mode) for fd, mode in [(0, "rb"), (1, "wb")])
     for fd in range(3):
         os.dup2(os.open(os.devnull, os.O_RDWR), fd)
