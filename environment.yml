@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11
   - beautifulsoup4>=4.13
   - contourpy>=1.2
+  - hatchling>=1.25
   - ipython>=7.34
   - ipywidgets>=7.7
   - jupyterlab>=4.2
@@ -32,9 +33,10 @@ dependencies:
   - pytest-xdist>=3.6
   - pyyaml>=6
   - ruff>=0.12
-  - pip
+  - pip>=23
   - pip:
       - clevercsv>=0.8
       - import-linter>=2.1
+      - jupyterlab-language-pack-id-ID>=4.2
       - playwright>=1.50
       - --editable .

@@ -20,6 +20,7 @@ from kmeans_lib.core.step import Step
 
 if TYPE_CHECKING:
     from kmeans_lib import questions, widgets
+    from kmeans_lib.course.colab import prepare
     from kmeans_lib.data.bundled import load
     from kmeans_lib.data.photo import load_photo
     from kmeans_lib.data.reader import read_table
@@ -51,6 +52,7 @@ __all__ = [
     "load_photo",
     "plot",
     "practice",
+    "prepare",
     "progress",
     "questions",
     "quiz",
@@ -76,6 +78,7 @@ _LAZY_FUNCTIONS = {
     **dict.fromkeys(["ask", "check", "hint", "progress", "quiz"], "questions.student"),
     "assignment": "questions.assigned.paper",
     "practice": "questions.practice",
+    "prepare": "course.colab",
     "watch": "questions.watch",
 }
 

@@ -79,6 +79,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             _solve(vars(arguments))
         elif arguments.command in ("assign", "grade", "exam"):
             print(_for_a_class(arguments))
+        elif arguments.command in ("init", "pack"):
+            print(_edition(arguments.command, arguments.folder))
         elif arguments.command == "lab":
             _lab(course_folder(arguments.folder), extra)
         else:
@@ -111,6 +113,12 @@ def _parser() -> argparse.ArgumentParser:
         "lab",
         help="buka materi kuliah di JupyterLab",
         epilog="Pilihan lain diteruskan ke JupyterLab, misalnya --port=9000 atau --no-browser.",
+    )
+    init = commands.add_parser("init", help="salin materi ke folder Anda, tanpa menimpa apa pun")
+    init.add_argument("folder", type=Path, metavar="FOLDER", help="folder tempat Anda bekerja")
+    pack = commands.add_parser("pack", help="kemas pustaka dan materi untuk dibagikan ke mahasiswa")
+    pack.add_argument(
+        "--out", dest="folder", type=Path, required=True, metavar="FOLDER", help="folder tujuan"
     )
     _add_solve(commands.add_parser("solve", help="kelompokkan sebuah tabel dan buat laporannya"))
     _add_assign(commands.add_parser("assign", help="buat tugas dengan soal sendiri per mahasiswa"))
@@ -213,6 +221,12 @@ def _solve(arguments: dict[str, Any]) -> None:
     if options.pop("full"):
         options["max_rows"] = None
     solve(options.pop("file"), options.pop("out", []), options)
+
+
+def _edition(command: str, folder: Path) -> str:
+    from kmeans_lib.course.edition import init, pack
+
+    return (init if command == "init" else pack)(folder)
 
 
 def _lab(folder: Path, options: Sequence[str]) -> None:

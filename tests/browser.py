@@ -16,7 +16,7 @@ import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-KMEANS = (sys.executable, "-c", "from kmeans_lib.cli import main; raise SystemExit(main())")
+KMEANS = (sys.executable, "-m", "kmeans_lib")
 PATIENCE = 60_000  # milliseconds
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 

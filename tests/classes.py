@@ -75,7 +75,7 @@ class Work:
         head, body = self.source(name).split("\n", 1)
         return self.answer(name, f"{head}\n    {line.replace(chr(10), chr(10) + '    ')}\n{body}")
 
-    def add(self, source, at=4):
+    def add(self, source, at=5):
         new = {"cell_type": "code", "source": source, "metadata": {}, "outputs": []}
         self.cells.insert(at, {**new, "execution_count": None, "id": f"x{len(self.cells)}"})
         return self

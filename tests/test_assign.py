@@ -75,7 +75,7 @@ def test_the_notebook_runs_untouched_and_when_solved(rooms, name):
 
 def test_the_check_says_what_it_read_and_never_whether_that_is_right(rooms):
     room = rooms["tugas-3"]
-    work = Work(room, ANI, blank=True).add('NIM = "7"\ncheck("NIM")  # salah ketik', at=3)
+    work = Work(room, ANI, blank=True).add('NIM = "7"\ncheck("NIM")  # salah ketik', at=4)
     work.answer("ratio_by_hand", 'ratio_by_hand = "1; 2,5; 3"')
     work.answer("silhouette_by_hand", 'silhouette_by_hand = "1 ? 3"')
     work.answer("best_k", "k = 3\nbest_k = [k, 0.5, 0.5]")

@@ -23,6 +23,7 @@ from tests.students import (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slip", SLIPS)
 def test_a_mistake_is_named_and_never_passes(slip):
     found = verdicts(slip)

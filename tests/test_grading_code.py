@@ -250,7 +250,7 @@ def test_a_fault_costs_its_own_answer_and_is_located(results, title):
     assert points(results, f"fault: {title}") == {**FULL, name: 0}
     page = feedback_text(results, STUDENTS[f"fault: {title}"])
     assert said in page
-    assert f"Kode Anda pada sel ke-{7 + 3 * [*FULL].index(name)}:" in page
+    assert f"Kode Anda pada sel ke-{8 + 3 * [*FULL].index(name)}:" in page
 
 
 @pytest.mark.parametrize("title", TRICKS)
@@ -282,6 +282,7 @@ def test_the_wrong_metric_costs_one_answer_but_a_copied_notebook_goes_to_review(
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_the_grades_are_the_same_on_a_loaded_machine(sent):
     quiet = run(sent, "sandbox")
     spin = "import time\nend = time.time() + 300\nwhile time.time() < end: pass"

@@ -21,7 +21,7 @@ def test_environment_yml_lists_what_pyproject_lists():
     }
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))["dependencies"]
     listed = {re.sub(r"^[\w-]+", lambda n: PYPI_NAMES.get(n[0], n[0]), spec) for spec in conda}
-    assert listed | set(pip["pip"]) == wanted | {"pip", "--editable ."}
+    assert listed | set(pip["pip"]) == wanted | {"--editable ."}
 
 
 def test_ci_calls_the_readmes_test_command():

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+import kmeans_lib as km
 from kmeans_lib.grading.dealing import task_of
 from kmeans_lib.grading.master import find_master, load_master
 from kmeans_lib.questions import Calculation, Choice, Draw, Essay, Function
@@ -22,7 +23,7 @@ SEEDS = [f"KODE/{2301001 + i}" for i in range(1000)]
 GOLDEN = {
     "tugas-1": "2fb9a606640c3243",
     "tugas-2": "58b3aaa77979a2b8",
-    "tugas-3": "",
+    "tugas-3": "2e3d3939de85d367",
     "tugas-4": "ac4531b44f6dcb32",
 }
 
@@ -47,6 +48,25 @@ def assert_tidy_and_solved_by_hand(task):
     assert len(by_hand(task.run)) == task.run.n_iter == 3
 
 
+def test_the_first_papers_are_pinned():
+    everything = hashlib.sha256()
+    for name in GOLDEN:
+        for paper in itertools.islice(papers(name), 10):
+            for question, task in paper.items():
+                everything.update((statement(task) + solved(task, question)).encode())
+    assert everything.hexdigest()[:16] == "3ddbc424629022a5"
+
+
+def test_the_best_k_is_clearly_the_best():
+    question = questions_of("tugas-3")[-1]
+    for seed in SEEDS[:12]:
+        data = question.data(Draw(seed, question.name))
+        scores = {k: km.silhouette(data, km.kmeans(data, k).labels) for k in range(2, 9)}
+        best = scores.pop(int(question.variant(seed).task.keys["K"].exact))
+        assert best > max(scores.values()) + 0.02
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["tugas-1", "tugas-3", "tugas-4"])
 def test_a_thousand_papers(name):
     everything, seen, blanks, runs = hashlib.sha256(), set(), set(), set()
@@ -74,6 +94,7 @@ def test_a_thousand_papers(name):
     assert everything.hexdigest()[:16] == GOLDEN[name]
 
 
+@pytest.mark.slow
 def test_the_versions_of_the_code_are_solvable_and_fail_each_other():
     everything, versions = hashlib.sha256(), {}
     for paper in papers("tugas-2"):

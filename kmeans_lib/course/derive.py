@@ -12,6 +12,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from kmeans_lib.core.errors import InputError
+from kmeans_lib.course.folders import read_notebook
 from kmeans_lib.questions.student import find
 
 SOLVED, FOR_STUDENTS = Path("dosen/solusi"), Path("latihan")
@@ -34,9 +35,13 @@ def student_edition(solved: NotebookNode) -> NotebookNode:
     return edition
 
 
-def is_untouched(edition: NotebookNode) -> bool:
-    """Is it still as it was derived, so that replacing it loses nobody's work?"""
-    return edition.metadata.get(DERIVED) == _fingerprint(edition)
+def require_untouched(path: Path, or_else: str) -> None:
+    """Refuse an exercise notebook that is no longer as it was derived."""
+    if (edition := read_notebook(path)).metadata.get(DERIVED) != _fingerprint(edition):
+        raise InputError(
+            f'"{path}" sudah disunting, dan {or_else}. Pindahkan berkas itu ke luar folder ini '
+            "atau hapuslah, lalu jalankan `kmeans refresh` untuk mendapat salinan yang kosong."
+        )
 
 
 def _fingerprint(notebook: NotebookNode) -> str:

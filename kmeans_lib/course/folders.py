@@ -7,6 +7,7 @@ from kmeans_lib.core.errors import InputError
 
 FIRST_NOTEBOOK = "00_mulai.ipynb"
 CHECKOUT_NOTEBOOKS = Path(__file__).resolve().parents[2] / "notebooks"
+PACKED_NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"  # only in the wheel
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -23,7 +24,8 @@ def course_folder(given: Path | None) -> Path:
         if (folder / FIRST_NOTEBOOK).is_file():
             return folder
     raise InputError(
-        f"Materi kuliah tidak ditemukan di sini. Sebutkan folder yang memuat {FIRST_NOTEBOOK}."
+        f"Materi kuliah tidak ditemukan di sini. Sebutkan folder yang memuat {FIRST_NOTEBOOK}, "
+        "atau salin dulu materinya dengan `kmeans init kuliah-kmeans`."
     )
 
 

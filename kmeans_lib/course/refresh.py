@@ -8,7 +8,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from kmeans_lib.core.errors import InputError
-from kmeans_lib.course.derive import FOR_STUDENTS, SOLVED, is_untouched, student_edition
+from kmeans_lib.course import setup_cell
+from kmeans_lib.course.derive import FOR_STUDENTS, SOLVED, require_untouched, student_edition
 from kmeans_lib.course.folders import METADATA, notebooks_in, read_notebook
 from kmeans_lib.report.files import write_whole
 from kmeans_lib.widgets.explorer import WIDGET_VIEW
@@ -21,11 +22,7 @@ def refresh_folder(folder: Path) -> Iterator[tuple[Path, bool]]:
     solved = notebooks_in(folder / SOLVED)
     derived = {folder / FOR_STUDENTS / path.name: path for path in solved}
     for path in filter(Path.exists, derived):
-        if not is_untouched(read_notebook(path)):
-            raise InputError(
-                f'"{path}" sudah disunting, dan suntingan itu akan hilang bila latihannya '
-                "diturunkan ulang. Pindahkan atau hapus berkas itu, lalu ulangi."
-            )
+        require_untouched(path, "suntingan itu akan hilang bila latihannya diturunkan ulang")
     for path in notebooks_in(folder):
         if path not in derived:
             yield path, refresh(path)
@@ -36,7 +33,10 @@ def refresh_folder(folder: Path) -> Iterator[tuple[Path, bool]]:
 
 def refresh(path: Path) -> bool:
     """Bring the stored outputs up to date, and say whether that changed the file."""
-    return _run_and_store(read_notebook(path), path)
+    notebook = read_notebook(path)
+    for cell in filter(setup_cell.is_setup, notebook.cells):
+        setup_cell.renew(cell)
+    return _run_and_store(notebook, path)
 
 
 def _run_and_store(notebook: nbformat.NotebookNode, path: Path) -> bool:

@@ -10,10 +10,11 @@ from kmeans_lib.grading.dealing import Dealer
 from kmeans_lib.grading.handout import notebook
 from kmeans_lib.grading.master import Master, find_master, load_master
 from kmeans_lib.grading.roster import read_roster
-from kmeans_lib.grading.storage import as_csv, digest, store, store_json
+from kmeans_lib.grading.storage import as_csv, digest, store_json
 from kmeans_lib.questions.assigned.frozen import Json
 from kmeans_lib.questions.assigned.sealed import seal
 from kmeans_lib.report.bars import progress_bars
+from kmeans_lib.report.files import store
 
 
 def assign(name: str, roster_path: Path, folder: Path) -> str:

@@ -10,7 +10,6 @@ from kmeans_lib.grading.dealing import task_of
 from kmeans_lib.grading.master import blamed_on, load_master
 from kmeans_lib.grading.pages import heading, page
 from kmeans_lib.grading.roster import Student
-from kmeans_lib.grading.storage import store
 from kmeans_lib.questions.assigned.solved import worked
 from kmeans_lib.questions.kinds.calculation import Calculation
 from kmeans_lib.questions.kinds.function import Function
@@ -19,6 +18,7 @@ from kmeans_lib.questions.verdict import Code
 from kmeans_lib.questions.view import html_of
 from kmeans_lib.report.bars import progress_bars
 from kmeans_lib.report.document import Block, Paragraph
+from kmeans_lib.report.files import store
 
 HOW = Paragraph(
     "Kerjakan pada lembar jawaban, dan tuliskan langkah-langkahnya. Tulis angka sampai dua "

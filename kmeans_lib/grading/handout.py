@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 
+from kmeans_lib.course import setup_cell
 from kmeans_lib.course.folders import METADATA
 from kmeans_lib.grading.master import Master
 from kmeans_lib.questions.assigned.frozen import Json
@@ -12,7 +13,8 @@ from kmeans_lib.questions.model import Question
 HOW = """\
 ## Cara mengerjakan
 
-1. Jalankan sel persiapan di bawah ini, lalu isi NIM Anda. Setiap mahasiswa mendapat soal sendiri.
+1. Jalankan sel Persiapan dan sel Soal di bawah ini, lalu isi NIM Anda. Setiap mahasiswa \
+mendapat soal sendiri.
 2. Jalankan sel `ask` untuk melihat soal. Isi sel jawaban di bawahnya, lalu jalankan sel itu.
 3. `check` memberi tahu apakah jawaban Anda terbaca, **bukan** apakah jawaban itu benar.
 
@@ -30,14 +32,13 @@ CLOSING = """\
 Mulai ulang kernel dan jalankan semua sel, lalu periksa rangkuman di bawah ini. Simpan notebook, \
 dan kumpulkan berkas `.ipynb`-nya. Di Colab, pilih **File ▸ Download ▸ Download .ipynb**."""
 SETUP = """\
-# @title Persiapan: jalankan sel ini tanpa mengubahnya
+# @title Soal: jalankan sel ini tanpa mengubahnya
 import numpy as np
 
 import kmeans_lib as km
 
 paper = km.assignment({name}, "{code}", "{sealed}")
 ask, check, hint = paper.ask, paper.check, paper.hint"""
-FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # in JupyterLab, and in Colab
 
 
 def notebook(
@@ -49,8 +50,10 @@ def notebook(
     how = [HOW, *[HOW_TYPED] * bool(kinds - {"function"}), *[HOW_CODE] * ("function" in kinds)]
     opening = [
         _markdown("\n\n".join(how)),
+        _code(setup_cell.SOURCE, setup_cell.METADATA),
         _code(
-            SETUP.format(name=json.dumps(about["name"]), code=about["code"], sealed=sealed), FOLDED
+            SETUP.format(name=json.dumps(about["name"]), code=about["code"], sealed=sealed),
+            setup_cell.FOLDED,
         ),
         _code(f'{NAME} = {json.dumps(nim or "?")}\ncheck("{NAME}")'),
     ]

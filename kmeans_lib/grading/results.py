@@ -12,9 +12,10 @@ from kmeans_lib.grading.identity import Directory
 from kmeans_lib.grading.lecturer import COMMENT, GRADES
 from kmeans_lib.grading.moodle import PREFIX, Worksheet, feedback_zip
 from kmeans_lib.grading.standing import Standing
-from kmeans_lib.grading.storage import as_csv, store
+from kmeans_lib.grading.storage import as_csv
 from kmeans_lib.grading.tables import Row
 from kmeans_lib.grading.workbook import to_workbook
+from kmeans_lib.report.files import store
 
 
 class Results:

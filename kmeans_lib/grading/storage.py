@@ -10,21 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from kmeans_lib.core.errors import InputError
-from kmeans_lib.report.files import fit_for_xml, write_whole
+from kmeans_lib.report.files import fit_for_xml, store
 
 STARTS_A_FORMULA = re.compile(r"\s*[=+@]|\s*-.|[\t\r]")  # Moodle writes a lone - for "never"
 
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
-
-
-def store(path: Path, content: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        raise InputError(f'Folder "{path.parent}" tidak dapat dibuat. Pilih tempat lain.') from None
-    write_whole(path, content)
 
 
 def store_json(path: Path, value: object) -> None:

@@ -41,3 +41,12 @@ def write_whole(path: Path, content: bytes) -> None:
         ) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def store(path: Path, content: bytes) -> None:
+    """`write_whole`, making the folders on the way."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        raise InputError(f'Folder "{path.parent}" tidak dapat dibuat. Pilih tempat lain.') from None
+    write_whole(path, content)

@@ -1,0 +1,63 @@
+"""The student edition: copying it to a student's folder, and packing it to be handed out."""
+
+import io
+import os
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kmeans_lib.core.errors import InputError
+from kmeans_lib.course.folders import CHECKOUT_NOTEBOOKS, FIRST_NOTEBOOK, PACKED_NOTEBOOKS
+from kmeans_lib.report.files import store
+
+# Named one by one, so that a master or a class that was saved beside them stays behind.
+# pyproject.toml puts the same files in the wheel.
+PATTERNS = (FIRST_NOTEBOOK, "glosarium.ipynb", "kuliah/*.ipynb", "latihan/*.ipynb")
+ZIP_NAME = "materi.zip"
+
+
+def init(folder: Path) -> str:
+    """Returns what to tell the student."""
+    files = _student_files()
+    added = [name for name in files if not os.path.lexists(folder / name)]
+    for name in added:
+        store(folder / name, files[name])
+    lines = [f'{len(added)} notebook disalin ke "{folder}".']
+    if kept := len(files) - len(added):
+        lines.append(
+            f"{kept} notebook sudah ada dan tidak diubah. Untuk mendapat salinan baru, ganti dulu "
+            "nama berkas yang lama."
+        )
+    return "\n".join([*lines, f'Bukalah dengan: python -m kmeans_lib lab "{folder}"'])
+
+
+def pack(folder: Path) -> str:
+    """Returns what to tell the lecturer."""
+    from hatchling.builders.wheel import WheelBuilder
+
+    if PACKED_NOTEBOOKS.exists():
+        raise InputError("Perintah ini hanya dapat dijalankan dari folder proyek milik dosen.")
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, notebook in _student_files().items():
+            archive.writestr(name, notebook)
+    with TemporaryDirectory() as scratch:
+        builder = WheelBuilder(str(CHECKOUT_NOTEBOOKS.parent))
+        (built,) = map(Path, builder.build(directory=scratch, versions=["standard"]))
+        store(wheel := folder / built.name, built.read_bytes())
+    store(folder / ZIP_NAME, content.getvalue())
+    return (
+        f"Pustaka, untuk semua mahasiswa (jangan ganti namanya):  {wheel}\n"
+        f"Notebook, untuk pengguna Colab:  {folder / ZIP_NAME}"
+    )
+
+
+def _student_files() -> dict[str, bytes]:
+    source = PACKED_NOTEBOOKS if PACKED_NOTEBOOKS.exists() else CHECKOUT_NOTEBOOKS
+    paths = [path for pattern in PATTERNS for path in sorted(source.glob(pattern))]
+    if source == CHECKOUT_NOTEBOOKS:  # where the lecturer may have filled one in during class
+        from kmeans_lib.course.derive import FOR_STUDENTS, require_untouched
+
+        for path in source.glob(f"{FOR_STUDENTS}/*.ipynb"):
+            require_untouched(path, "jawaban di dalamnya akan ikut terbagi")
+    return {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
