@@ -31,6 +31,12 @@ def test_plain_python_passes_and_its_printing_is_dropped(capsys):
     assert capsys.readouterr().out == ""
 
 
+def test_a_result_of_another_shape_is_pointed_out():
+    found = verdict("assign", lambda x, centroids: assign(x, centroids)[:, None])
+    rows = len(find("assign").task.inputs[0][0])
+    assert found.message.endswith(f"({rows}, 1), padahal seharusnya ({rows},).")
+
+
 @pytest.mark.parametrize("slip", ["farthest", "ties_to_last", "wrong_axis"])
 def test_slips_in_assigning(slip):
     found = verdict(

@@ -7,6 +7,7 @@ from kmeans_lib.core.errors import InputError
 from kmeans_lib.core.progress import tracked
 from kmeans_lib.grading.classroom import Classroom
 from kmeans_lib.grading.dealing import task_of
+from kmeans_lib.grading.feedback import written
 from kmeans_lib.grading.master import blamed_on, load_master
 from kmeans_lib.grading.pages import heading, page
 from kmeans_lib.grading.roster import Student
@@ -58,7 +59,7 @@ def _sheet(title: str, student: Student, tasks: list[tuple[Question, Task]], is_
     total = sum(question.points for question, _ in tasks)
     parts = [f"<h1>{escape(title)}</h1>", html_of([Paragraph(str(student)), *[HOW] * (not is_key)])]
     for number, (question, task) in enumerate(tasks, start=1):
-        title = heading(f"Soal {number} (bobot {round(100 * question.points / total)}%)")
+        title = heading(f"Soal {number} (bobot {written(question.points)} dari {written(total)})")
         parts.append(f"<article>{title}{html_of(_on_paper(task, question.name))}</article>")
         parts += [heading("Pembahasan", 3), html_of(worked(task, question.name))] * is_key
     return "".join(parts)

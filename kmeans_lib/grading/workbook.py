@@ -60,6 +60,7 @@ def _add_sheet(
                 "num_format": "@" if is_text else "General",
                 "text_wrap": wraps,
                 "valign": "top",
+                "align": "left",  # numbers too, or they would seem to be under the next heading
             }
             filled = {"bg_color": colour, "border": 1, "border_color": "#D9D9D9"} if colour else {}
             looks[is_text, colour] = book.add_format({**shown, **filled})

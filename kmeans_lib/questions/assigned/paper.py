@@ -55,7 +55,7 @@ class Paper:
             task = thaw(stored["task"])
             parts: list[Block | Code] = [*blocks_of(task.prompt)]
             if isinstance(task, Function):
-                parts += [Paragraph("Contoh:"), task.example(name, len(task.inputs) // 2)]
+                parts += [Paragraph("Contoh:"), task.example(name)]
             return Note(f"Soal untuk NIM {self._script.nim} (bobot {stored['points']:g})", parts)
 
         return self._about(name, shown)

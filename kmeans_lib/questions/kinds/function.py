@@ -106,7 +106,10 @@ class Function:
         share = (len(trials) - len(failed)) / len(self.inputs)
         return Verdict(share / 2 if share > 0.5 else 0.0, message, mistakes, self._shown(failed[0]))
 
-    def example(self, name: str, case: int) -> Code:
+    def example(self, name: str) -> Code:
+        """The smallest case with several attributes, since with one all metrics agree."""
+        is_wide = [any(np.shape(each)[1:] > (1,) for each in inputs) for inputs in self.inputs]
+        case = is_wide.index(True) if any(is_wide) else len(is_wide) // 2
         call = f"{name}({self.parameters})  # menghasilkan {_as_code(self.expected[case])}"
         return Code(f"{self._as_assignments(self.inputs[case])}\n{call}")
 
@@ -148,7 +151,7 @@ class Function:
             messages.append(
                 not_right("Fungsi Anda", "hasilnya", causes)
                 if causes
-                else "Hasil fungsi Anda belum tepat."
+                else f"Hasil fungsi Anda belum tepat.{_other_shape(first)}"
             )
         if first.changed:
             messages.append(IN_PLACE.format(self._names[first.changed[0]]))
@@ -195,6 +198,13 @@ def as_numbers(value: object) -> Floats | None:
     except (ValueError, TypeError):
         return None
     return array.astype(float) if array.dtype.kind in "biuf" else None
+
+
+def _other_shape(trial: Trial) -> str:
+    found, wanted = as_numbers(trial.result), as_numbers(trial.expected)
+    if found is None or wanted is None or found.shape == wanted.shape:
+        return ""
+    return f" Ukurannya (`.shape`) {found.shape}, padahal seharusnya {wanted.shape}."
 
 
 def _source_of(function: Callable[..., Any]) -> str:
