@@ -1,9 +1,9 @@
-"""A page to read or print, which needs no other file and can run no script."""
+"""A page to read or print. Feedback and exams share its look."""
 
 from collections.abc import Iterable
 from html import escape
 
-from kmeans_lib.report.html import STYLE
+from kmeans_lib.report.html import whole_page
 
 LAYOUT = (
     "<style>body{font-family:system-ui,sans-serif;max-width:52em;margin:2em auto;padding:0 1em}"
@@ -18,13 +18,7 @@ LAYOUT = (
 def page(title: str, sheets: Iterable[str]) -> bytes:
     """Each of `sheets` is HTML, and begins on new paper."""
     body = "\n".join(f'<section><div class="km">{sheet}</div></section>' for sheet in sheets)
-    return (
-        '<!DOCTYPE html>\n<html lang="id"><head><meta charset="utf-8">'
-        '<meta http-equiv="Content-Security-Policy" '
-        "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">"
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{escape(title)}</title>{STYLE}{LAYOUT}</head>\n<body>{body}</body></html>\n"
-    ).encode(errors="replace")
+    return whole_page(title, f"<body>{body}</body>", LAYOUT)
 
 
 def heading(text: str, level: int = 2) -> str:

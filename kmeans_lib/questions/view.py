@@ -8,7 +8,7 @@ from html import escape
 from kmeans_lib.questions.kinds.choice import Choice
 from kmeans_lib.questions.verdict import Code, Status, Verdict
 from kmeans_lib.report.document import Block, Paragraph
-from kmeans_lib.report.html import STYLE, to_html
+from kmeans_lib.report.html import STYLE, framed, to_html
 from kmeans_lib.report.report import SCREEN_ROWS
 from kmeans_lib.report.text import to_text
 
@@ -42,7 +42,7 @@ class Note:
         )
 
     def _repr_html_(self) -> str:
-        return _framed(self.html)
+        return _styled(self.html)
 
 
 def feedback(verdict: Verdict, fallback: str = "") -> Note:
@@ -64,7 +64,7 @@ class Quiz:
         return f"<Kuis: {len(self.choices)} pertanyaan>"
 
     def _repr_html_(self) -> str:
-        return _framed("".join(map(_quiz_item, range(1, len(self.choices) + 1), self.choices)))
+        return _styled("".join(map(_quiz_item, range(1, len(self.choices) + 1), self.choices)))
 
 
 def _quiz_item(number: int, choice: Choice) -> str:
@@ -92,5 +92,5 @@ def _inline(html: str) -> str:
     return re.sub(r"`([^`<>]+)`", r"<code>\1</code>", html)
 
 
-def _framed(html: str) -> str:
-    return f'{STYLE}<div class="km tex2jax_ignore mathjax_ignore" lang="id">{html}</div>'
+def _styled(html: str) -> str:
+    return STYLE + framed(html)

@@ -13,7 +13,7 @@ from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.errors import InputError, one_of, quote, refuse_unknown
 from kmeans_lib.core.inputs import as_dataset, as_points_like
 from kmeans_lib.core.kmeans import ARGUMENTS, kmeans, start_is_given
-from kmeans_lib.core.notation import cluster_name
+from kmeans_lib.core.notation import cluster_names
 from kmeans_lib.core.run import Run
 from kmeans_lib.data.frames import notes_of, pick_columns
 from kmeans_lib.data.missing import settle_missing
@@ -62,7 +62,7 @@ class Analysis(Report):
     def centroids(self) -> pd.DataFrame:
         """Centroid akhir dalam satuan asli."""
         points = self.calculation.in_original_units(self.run.centroids)
-        return pd.DataFrame(points, [*map(cluster_name, range(self.k))], self.data.columns)
+        return pd.DataFrame(points, cluster_names(self.k), self.data.columns)
 
     @property
     def table(self) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import numpy as np
 from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.centers import centers, medoid
 from kmeans_lib.core.dataset import Dataset
-from kmeans_lib.core.notation import Notation, cluster_name, with_sign
+from kmeans_lib.core.notation import Notation, cluster_name, cluster_names, with_sign
 from kmeans_lib.core.rounding import tied_for_least
 from kmeans_lib.core.run import Run
 from kmeans_lib.report import arithmetic
@@ -51,7 +51,7 @@ def centroid_table(caption: str, data: Dataset, centroids: Floats, write: Notati
         values = (Cell(write.coordinate(value).text, True) for value in centroids[:, j])
         return [Cell(data.features[j]), *values]
 
-    header = ["Atribut", *map(cluster_name, range(len(centroids)))]
+    header = ["Atribut", *cluster_names(len(centroids))]
     return Table(caption, header, Lazy(len(data.features), row), is_result=True)
 
 

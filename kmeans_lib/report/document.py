@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Generic, Literal, TypeAlias, TypeVar
 
 from kmeans_lib.core.notation import cluster_name
-from kmeans_lib.report.formula import Equation, Formula
+from kmeans_lib.report.formula import Equation
 
 Item = TypeVar("Item")
 SHORTENED = 20  # a list that cannot be whole need not be long
@@ -32,6 +32,9 @@ class Lazy(Generic[Item]):
     make: Callable[[int], Item]
     notable: Sequence[int] = ()
     at_least: int = 0  # this many are shown, however few are asked for
+
+    def __iter__(self) -> Iterator[Item]:
+        return map(self.make, range(self.count))
 
     def shown(self, most: int | None) -> Iterator[Item | Gap]:
         """About `most` items (None for all), with a gap wherever some are left out."""
@@ -136,13 +139,6 @@ def worked(*lines: Equation) -> Equations:
 
 
 @dataclass(frozen=True)
-class Definition:
-    """A general formula, on a line of its own."""
-
-    formula: Formula
-
-
-@dataclass(frozen=True)
 class Beside:
     """Tables that stand side by side where there is room."""
 
@@ -156,9 +152,7 @@ class Section:
     in_workbook: bool = False  # Excel has no formulas for it, and gets it as plain values
 
 
-Block: TypeAlias = (
-    Section | Paragraph | Bullets | Names | Definition | Equations | Table | Beside | Figure
-)
+Block: TypeAlias = Section | Paragraph | Bullets | Names | Equations | Table | Beside | Figure
 
 
 def with_whole_results(blocks: Iterable[Block]) -> list[Block]:

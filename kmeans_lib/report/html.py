@@ -23,19 +23,29 @@ TOP_HEADING = 3  # below the headings of the notebook around it
 
 
 def to_html(blocks: Iterable[doc.Block], most_rows: int | None) -> str:
-    """The blocks, without `STYLE`. MathJax is told to leave a name such as "$5 $6" alone."""
-    body = _blocks(blocks, most_rows, TOP_HEADING)
-    return f'<div class="km tex2jax_ignore mathjax_ignore" lang="id">{body}</div>'
+    """The blocks, without `STYLE`."""
+    return framed(_blocks(blocks, most_rows, TOP_HEADING))
 
 
-def to_page(title: str, blocks: Iterable[doc.Block], most_rows: int | None) -> str:
-    """One file that needs nothing else, not even a network."""
+def framed(html: str) -> str:
+    """Where `STYLE` applies, and MathJax leaves a name such as "$5 $6" alone."""
+    return f'<div class="km tex2jax_ignore mathjax_ignore" lang="id">{html}</div>'
+
+
+def to_page(title: str, blocks: Iterable[doc.Block], most_rows: int | None) -> bytes:
+    body = to_html(doc.with_whole_results(blocks), most_rows)
+    return whole_page(title, f'<body class="km-page">{body}</body>')
+
+
+def whole_page(title: str, body: str, style: str = "") -> bytes:
+    """One file that needs nothing else, not even a network, and can run no script."""
     return (
         '<!DOCTYPE html>\n<html lang="id"><head><meta charset="utf-8">'
+        '<meta http-equiv="Content-Security-Policy" '
+        "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">"
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f'<title>{escape(title)}</title>{STYLE}</head>\n<body class="km-page">'
-        f"{to_html(doc.with_whole_results(blocks), most_rows)}</body></html>\n"
-    )
+        f"<title>{escape(title)}</title>{STYLE}{style}</head>\n{body}</html>\n"
+    ).encode(errors="replace")
 
 
 def _blocks(blocks: Iterable[doc.Block], most: int | None, level: int) -> str:
@@ -52,8 +62,6 @@ def _block(block: doc.Block, most: int | None, level: int) -> str:
             return f"<ul>{''.join(f'<li>{escape(item)}</li>' for item in items)}</ul>"
         case doc.Names():
             return f"<p><b>{escape(block.lead)}</b> {escape(names_text(block, most))}</p>"
-        case doc.Definition(formula):
-            return f'<div class="lines"><div><span>{_formula(formula)}</span></div></div>'
         case doc.Equations(lines):
             return f'<div class="lines">{"".join(map(_equation, lines.shown(most)))}</div>'
         case doc.Table():

@@ -4,7 +4,8 @@ from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.notation import Notation, cluster_name, listed
 from kmeans_lib.core.run import Run
 from kmeans_lib.report import arithmetic, centroids
-from kmeans_lib.report.document import Block, Bullets, Definition, Paragraph
+from kmeans_lib.report.document import Block, Bullets, Paragraph, worked
+from kmeans_lib.report.formula import equation
 from kmeans_lib.report.show import points_table
 
 CENTERS = {
@@ -52,7 +53,7 @@ def rules_part(run: Run, write: Notation) -> list[Block]:
             f"Jarak diukur dengan rumus {arithmetic.metric_name(rules.metric)}. "
             f"Di sini x adalah data dan c adalah centroid{legend}."
         ),
-        Definition(arithmetic.distance_definition(rules.metric, width)),
+        worked(equation(arithmetic.distance_definition(rules.metric, width))),
         Bullets(
             [
                 "Setiap data masuk ke klaster yang centroidnya terdekat. Bila jaraknya sama "

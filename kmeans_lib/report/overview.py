@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kmeans_lib.core.arrays import Floats, Indices
-from kmeans_lib.core.notation import Notation, cluster_name
+from kmeans_lib.core.notation import Notation, cluster_names
 from kmeans_lib.report.document import Table, cluster_cell, figure_cell, table_of
 
 
@@ -28,4 +28,4 @@ def cross_table(caption: str, groups: Sequence[object], origins: Indices, labels
         [str(name), *(figure_cell(count, count == row.max(), c) for c, count in enumerate(row))]
         for name, row in zip(groups, counts, strict=True)
     ]
-    return table_of(caption, ["Asal", *map(cluster_name, range(k))], rows)
+    return table_of(caption, ["Asal", *cluster_names(k)], rows)

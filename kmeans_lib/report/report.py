@@ -53,7 +53,7 @@ class Report:
             from kmeans_lib.report.excel.workbook import to_workbook
 
             return to_workbook(self.blocks, self.calculation)
-        return to_page(self.title, self.blocks, self.max_rows).encode(errors="replace")
+        return to_page(self.title, self.blocks, self.max_rows)
 
     def __repr__(self) -> str:
         return f"<{self.title}>"

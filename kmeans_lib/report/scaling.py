@@ -8,7 +8,6 @@ from kmeans_lib.report import arithmetic
 from kmeans_lib.report.document import (
     Block,
     Cell,
-    Definition,
     Equations,
     Lazy,
     Paragraph,
@@ -70,7 +69,7 @@ def scaling_part(scaling: Scaling, scaled: Dataset, write: Notation) -> list[Blo
     ]
     return [
         Paragraph(lead),
-        Definition((SCALED, " = ", formula)),
+        worked(equation(SCALED, formula)),
         *([] if minmax or len(data) < 2 else _mean_and_deviation(scaling)),
         Table("Angka acuan setiap atribut", header, Lazy(len(data.features), row), True),
         *[Paragraph(f"Nilai {few(constant)} sama pada semua data sehingga dijadikan 0.")]

@@ -19,7 +19,7 @@ def gap_text(gap: doc.Gap, unit: str = "baris") -> str:
 def names_text(block: doc.Names, most: int | None) -> str:
     count = block.names.count
     if most is None or count <= most:
-        return f"{listed([block.names.make(i) for i in range(count)])}."
+        return f"{listed([*block.names])}."
     most = min(most, doc.SHORTENED)
     first = ", ".join(block.names.make(i) for i in range(most))
     return f"{first}, dan {count - most} lainnya yang tidak ditampilkan."
@@ -67,8 +67,6 @@ def _lines(block: doc.Block, most: int | None) -> Iterator[str]:
             yield from (f"- {item}" for item in items)
         case doc.Names():
             yield f"{block.lead} {names_text(block, most)}"
-        case doc.Definition(formula):
-            yield f"  {linear(formula)}"
         case doc.Equations(lines):
             for line in lines.shown(most):
                 yield f"  {gap_text(line) if isinstance(line, doc.Gap) else _equation(line)}"

@@ -101,7 +101,7 @@ def _block(block: doc.Block) -> str | Json:
         case doc.Bullets(items):
             return {"bullets": [*items]}
         case doc.Table(caption, header, rows):
-            cells = [[*map(astuple, rows.make(row))] for row in range(rows.count)]
+            cells = [[*map(astuple, row)] for row in rows]
             return {"caption": caption, "header": [*header], "rows": cells}
     raise InputError("Teks soal tugas hanya dapat memuat paragraf, daftar, dan tabel.")
 

@@ -148,8 +148,7 @@ def _unmarked(block: Any) -> Any:
     if isinstance(block, Beside):
         return Beside([*map(_unmarked, block.tables)])
     if isinstance(block, Table):
-        rows = map(block.rows.make, range(block.rows.count))
-        plain = [[replace(cell, mark="") for cell in row] for row in rows]
+        plain = [[replace(cell, mark="") for cell in row] for row in block.rows]
         return table_of(block.caption, block.header, plain)
     return block
 
@@ -158,6 +157,4 @@ def _texts(block: Block) -> Iterator[str]:
     tables = block.tables if isinstance(block, Beside) else [block]
     for table in tables:
         if isinstance(table, Table):
-            yield from (
-                cell.text for row in range(table.rows.count) for cell in table.rows.make(row)
-            )
+            yield from (cell.text for row in table.rows for cell in row)

@@ -22,8 +22,7 @@ from kmeans_lib.report.document import table_of
 MOST_K = 7
 RENUMBERED = (
     "diperoleh bila nomor klasternya tertukar; pembagiannya sendiri sudah benar. Di sini nomor "
-    "klaster "
-    "mengikuti centroidnya."
+    "klaster mengikuti centroidnya."
 )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.centers import free_reach, update
-from kmeans_lib.core.notation import cluster_name
+from kmeans_lib.core.notation import cluster_name, cluster_names
 from kmeans_lib.core.rounding import tie_limit
 from kmeans_lib.core.step import Step
 from kmeans_lib.report.excel import formulas
@@ -42,7 +42,7 @@ class IterationSheet:
         self.k, self.width, features = run.k, len(run.data.features), run.data.features
         self.label_values = step.labels
         self.relocates = run.rules.empty == "farthest"
-        names = [*map(cluster_name, range(self.k))]
+        names = cluster_names(self.k)
 
         self._status = page.reserve_line()
         self._entering = page.reserve(["Centroid yang dipakai", *features, "Bagian BCV"], self.k)

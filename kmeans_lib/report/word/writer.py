@@ -11,7 +11,6 @@ from docx.shared import Pt, Twips
 
 from kmeans_lib.core.progress import tracked
 from kmeans_lib.report import document as doc
-from kmeans_lib.report.formula import equation
 from kmeans_lib.report.text import gap_text, names_text
 from kmeans_lib.report.word.equations import equation_paragraphs
 from kmeans_lib.report.word.markup import paragraph, run
@@ -50,8 +49,6 @@ class _Writer:
                 self._write(
                     paragraph("Normal", run(block.lead, bold=True) + names, KEEP * leads_in)
                 )
-            case doc.Definition(formula):
-                self._write(equation_paragraphs(equation(formula)))
             case doc.Equations(lines):
                 for line in lines.shown(self.most):
                     if isinstance(line, doc.Gap):

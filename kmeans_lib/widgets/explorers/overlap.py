@@ -7,7 +7,7 @@ import numpy as np
 
 from kmeans_lib.core.inputs import as_dataset
 from kmeans_lib.core.metrics import EUCLIDEAN
-from kmeans_lib.core.notation import Notation, cluster_name
+from kmeans_lib.core.notation import Notation, cluster_names
 from kmeans_lib.core.quality import overlaps
 from kmeans_lib.data.bundled import load
 from kmeans_lib.plots.backdrop import DATA, Key
@@ -30,7 +30,7 @@ def overlap() -> Explorer:
     shift = make.count_slider("Geser C3 (km)", -6, 4, 0)
     spread = make.ladder_slider("Lebar C3 (kali)", [0.25, 0.5, 1, 1.5, 2], 1)
     stage = replace(stage_for(original, LEGEND, spans=np.array([(0, 16), (0, 10)])), names=())
-    names = [cluster_name(cluster) for cluster in range(3)]
+    names = cluster_names(3)
 
     def frame() -> Frame:
         points, moved = original.points.copy(), LABELS == 2
