@@ -100,7 +100,8 @@ def test_the_lecturers_environment_is_hidden(launch, monkeypatch):
 def test_no_new_process_thread_or_uncounted_memory():
     assert refused("os.fork() or os._exit(0)")
     assert refused("import subprocess\nsubprocess.run([sys.executable, '-c', ''])")
-    assert refused("os.memfd_create('a')")
+    memory = "import ctypes\nreturn ctypes.CDLL(None).memfd_create(b'a', 0)"
+    assert probe(Sandboxes, memory) == -1 < probe(Launcher, memory)
     thread = "import threading\nthreading.Thread(target=int).start()\nreturn 1"
     assert "new thread" in probe(Sandboxes, thread).message
     assert probe(Launcher, thread) == 1
@@ -137,7 +138,7 @@ def test_a_clean_sandbox_is_used_again_and_no_other_process_in_it_can_be_reached
     with Sandboxes(SMALL) as launcher:
         first, second = (run(launcher, "return os.getpid()") for _ in range(2))
         assert second == first + 1
-        for call in ["os.kill({}, 0)", "os.getpriority(os.PRIO_PROCESS, {})", "os.pidfd_open({})"]:
+        for call in ["os.kill({}, 0)", "os.getpriority(os.PRIO_PROCESS, {})", "os.getpgid({})"]:
             assert "not implemented" in run(launcher, call.format(first - 1)).message
 
 
