@@ -31,9 +31,8 @@ def main() -> int:
     if not UV.exists():
         install_uv()
     # Compiling at installation spares the first notebook cell several seconds.
-    process = subprocess.Popen(
-        [UV, "run", "--compile-bytecode", "--project", PROJECT, *sys.argv[1:]]
-    )
+    first_time = [] if (PROJECT / ".venv").exists() else ["--compile-bytecode"]
+    process = subprocess.Popen([UV, "run", *first_time, "--project", PROJECT, *sys.argv[1:]])
     while True:
         try:
             return process.wait()

@@ -10,7 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kmeans_lib as km
-from kmeans_lib.questions import Calculation, Number, bank, measures
+from kmeans_lib.questions import (
+    Calculation,
+    Draw,
+    Key,
+    Number,
+    Table,
+    algorithm,
+    bank,
+    hand_problem,
+    measures,
+)
 from kmeans_lib.questions.student import find
 from tests.students import as_text, by_hand, comma, cut, mark, problem, rounded
 
@@ -367,3 +377,33 @@ def test_a_calculation_among_remarks_and_in_other_layouts():
         [(table, np.eye(2)[labels], centroids) for table, labels, centroids in pages],
     ]
     assert [repr(practice.check(each)) for each in responses] == ["Benar"] * len(responses)
+
+
+@pytest.mark.parametrize("places", range(2, 13))
+def test_any_number_of_further_decimals(places):
+    for seed in range(8):
+        pages = by_hand(run := problem(seed), write=lambda x: np.round(x, places))
+        assert mark(Calculation(run), pages).status == "right"
+
+
+def test_squares_rounded_under_the_root():
+    key = algorithm.distance_key(np.array([[3.0, 4]]), np.array([[3.0, 4.25]]))
+    assert [key.accepts(np.array([[x]])).item() for x in (0.25, 0.24, 0.23)] == [True, True, False]
+
+
+def test_a_fraction_or_root_beside_its_value():
+    key = Key([[9.2, 230 / 3], [500**0.5, -0.75]])
+    typed = "C1  46/5 = 9,2  230/3 ≈ 76,67\nC2  √500 = 22,36  -3/4=-0,75"
+    assert mark(Table("", key, ["C1", "C2"], ["x", "y"]), typed).status == "right"
+
+
+def test_skipping_iterations_earns_less_than_doing_as_many_honestly():
+    for seed in range(30):
+        task = Calculation(run := hand_problem(Draw(seed)))
+        first, second, last = by_hand(run)
+        honest = mark(task, as_text([first, second])).score
+        for pages in ([second, last], [last, last]):
+            assert (found := mark(task, as_text(pages))).score < honest
+            assert found.mistakes == ("skipped",)
+    later = as_text([first, second, last]).partition("Iterasi 2")
+    assert "dimulai dari iterasi 2" in mark(task, "".join(later[1:])).message

@@ -1,6 +1,7 @@
 """A class's files as they really arrive, the lecturer's review, and Moodle."""
 
 import json
+import re
 import signal
 import subprocess
 import time
@@ -15,6 +16,7 @@ from kmeans_lib.grading import batch, collect, sandbox
 from kmeans_lib.grading.grade import grade
 from kmeans_lib.grading.identity import Directory, Doubt
 from kmeans_lib.grading.letters import read_scale
+from kmeans_lib.grading.results import Results
 from kmeans_lib.grading.roster import Student
 from kmeans_lib.grading.submission import Submission
 from tests.browser import KMEANS
@@ -116,7 +118,7 @@ def test_a_hand_mistake_is_named_followed_through_and_counted(desk, room):
     # Clusters and centroids are two tables of three, and distances of 0 and 1 are right as well.
     assert 30 <= float(desk.of(ANI, "two_attributes")[0]) < 35
     assert "belum diakarkan" in feedback_text(desk.results, ANI)
-    assert [(row["Mahasiswa"], row["Soal"]) for row in desk.sheet("Kesalahan")] == [
+    assert [(row["Banyak mahasiswa"], row["Soal"]) for row in desk.sheet("Kesalahan")] == [
         (2, "two_attributes")
     ]
 
@@ -274,7 +276,8 @@ def test_written_answers_wait_and_the_lecturers_marks_survive(with_essay, tmp_pa
     desk.book.unlink()
     assert desk.grade().of(ANI) == ("91.5", "dinilai")
     assert desk.grade({"a.ipynb": essay("Versi baru.")}).of(ANI)[0] == ""
-    assert desk.grade({"a.ipynb": essay("Ada tiga kelompok.")}).of(ANI)[0] == "91.5"
+    assert desk.grade({"a.ipynb": essay("Ada tiga kelompok.")}).of(ANI) == ("", "berkas ganda")
+    assert [row["Nilai dosen"] for row in desk.sheet("Jawaban")] == [21.5]
 
 
 def test_overrides_and_the_letter_scale_survive_and_can_be_taken_back(desk, room):
@@ -285,8 +288,7 @@ def test_overrides_and_the_letter_scale_survive_and_can_be_taken_back(desk, room
     assert desk.of(BUDI, "Nilai", "Huruf", "Status") == ("79.99", "E", "dinilai dosen")
     assert desk.of(CICI) == ("0", "dinilai dosen")
     assert len([*(desk.results / "cadangan").iterdir()]) == 1
-    assert desk.grade({"a.ipynb": wrong_choice(Work(room, ANI))}).of(ANI)[0] == "70"
-    assert desk.type("Nilai", ANI.nim, "one_attribute", None).grade().of(ANI)[0] == "90"
+    assert desk.type("Nilai", ANI.nim, "one_attribute", None).grade().of(ANI)[0] == "100"
 
 
 def test_marks_survive_sorting_and_a_save_by_libreoffice(desk, room, tmp_path):
@@ -328,6 +330,59 @@ def test_a_late_file_is_added_to_the_earlier_results(desk, room, tmp_path):
     for name, student in [("t.ipynb", CICI), ("revisi.ipynb", BUDI)]:
         desk.grade(source=write_files(tmp_path, {name: Work(room, student)}) / name)
     assert {desk.of(each) for each in (ANI, BUDI, CICI)} == {("100", "dinilai")}
+
+
+def test_repeating_an_older_command_undoes_no_correction(desk, room, tmp_path):
+    old, prefix = wrong_choice(Work(room, ANI)), moodle_folder(ANI, 7)
+    (sheet := tmp_path / "lembar.csv").write_text(
+        f"{ENGLISH}\nParticipant 7,A. B.,,100,-,", "utf-8"
+    )
+    desk.grade({f"{prefix}t.ipynb": old}, worksheet_path=sheet)
+    desk.grade(source=write_files(tmp_path, {"revisi.ipynb": Work(room, ANI)}) / "revisi.ipynb")
+    assert f"Diganti dengan berkas baru: {prefix}t.ipynb" in desk.said
+    for _ in range(2):
+        assert desk.of(ANI) == ("100", "dinilai")
+        assert rows_of(desk.results / "moodle_nilai.csv")[0]["Grade"] == "100.00"
+        with zipfile.ZipFile(desk.results / "moodle_umpan_balik.zip") as archive:
+            assert archive.namelist() == [f"{prefix}umpan_balik.html"]
+        desk.grade()
+    desk.grade(source=write_files(tmp_path, {"lama.ipynb": old}) / "lama.ipynb")
+    assert desk.of(ANI) == ("", "berkas ganda")
+
+
+def test_a_file_comes_back_when_what_replaced_it_is_damaged(desk, room):
+    name, work = f"{moodle_folder(ANI, 7)}t.ipynb", bytes(Work(room, ANI))
+    assert desk.grade({name: work}).grade({name: work[:900]}).of(ANI)[0] == ""
+    assert desk.grade({name: work}).of(ANI) == ("100", "dinilai")
+
+
+@pytest.mark.parametrize("is_book_open", [False, True])
+def test_marks_typed_before_a_file_came_do_not_count_for_it(desk, room, is_book_open, monkeypatch):
+    desk.grade({"a.ipynb": wrong_choice(Work(room, ANI)), "c.ipynb": Work(room, CICI)})
+    desk.type("Nilai", BUDI.nim, "Nilai", 0).type("Nilai", ANI.nim, "one_attribute", 5)
+    desk.type("Nilai", CICI.nim, "Nilai", 70)
+    late = {"a.ipynb": Work(room, ANI), "b.ipynb": Work(room, BUDI)}
+    if is_book_open:
+        with monkeypatch.context() as excel, pytest.raises(ZeroDivisionError):
+            excel.setattr(Results, "write_book", lambda *_: 1 / 0)
+            desk.grade(late)
+    desk.grade(late).grade()
+    assert desk.of(ANI) == desk.of(BUDI) == ("", "masuk sesudah dinilai dosen")
+    assert "Anda mengetik Nilai 0." in desk.of(BUDI, "Catatan")[0]
+    desk.type("Berkas", "b.ipynb", "Keputusan", "terima")
+    desk.type("Berkas", "a.ipynb", "Keputusan", "abaikan").grade()
+    assert [desk.of(each) for each in (ANI, BUDI, CICI)] == [
+        ("", "berkas diabaikan"),
+        ("100", "dinilai"),
+        ("70", "dinilai dosen"),
+    ]
+
+
+def test_k_and_its_number_are_no_cluster(with_code):
+    item = with_code.items(ANI)[-1]
+    for gap in ("", " ", "  ", " = "):
+        typed = re.sub(r"K +", f"K{gap}", item.answer.split('"""')[1])
+        assert item.task.mark(typed).score == 1
 
 
 def test_results_inside_the_inbox_are_not_taken_for_submissions(room, tmp_path):

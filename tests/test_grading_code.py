@@ -88,6 +88,7 @@ ACCIDENTS = {
     ),
     "helpers and constants in other cells": helpers_apart,
     "plain loops": lambda work: work.answer("update", UPDATE_IN_A_LOOP),
+    "a slow helper": lambda work: work.begin("assign", "for _ in range(3000 * len(x)):\n    pass"),
     "star import": lambda w: w.add("from numpy import *").begin("bcv", "sqrt(array([1]))"),
 }
 
@@ -95,8 +96,8 @@ ACCIDENTS = {
 FAULTS = {
     "error": ("distances", "1 / 0", "baris 2: 1 / 0"),
     "unknown name": ("assign", "jarak(x)", "baris 2: jarak(x)"),
-    "syntax error": ("distances", "if x", "galat sintaks pada sel ke-7, baris 2: if x"),
-    "break outside a loop": ("update", "break", "galat sintaks pada sel ke-13, baris 2"),
+    "syntax error": ("distances", "if x", "galat sintaks pada sel ke-8, baris 2: if x"),
+    "break outside a loop": ("update", "break", "galat sintaks pada sel ke-14, baris 2"),
     "endless loop": ("update", f"{LONG}\n    pass", "tidak kunjung selesai"),
     "endless printing": ("bcv", f"{LONG}\n    print('x' * 1000)", "tidak kunjung selesai"),
     "endless inside C": ("sse", "sum(range(10**10))", "batas waktu"),
@@ -180,14 +181,15 @@ ONLY_THE_SANDBOX_STOPS = {
     ),
 }
 SPOILERS = {
+    "another metric by habit": lambda work: None,
     **ACCIDENTS,
     **{f"fault: {title}": lambda w, f=fault: w.begin(*f[:2]) for title, fault in FAULTS.items()},
     **TRICKS,
     **ONLY_THE_SANDBOX_STOPS,
     "no root": lambda w: w.change("sse", r"own\*\*2", "own"),
+    "whole centroids": lambda w: w.change("update", r"astype\(float\)", "copy()"),
     "chance": lambda w: w.begin("bcv", "if np.random.default_rng().random() < 0.2:\n    return -1"),
     "copied": lambda work: None,
-    "Euclidean by habit": lambda work: None,
 }
 STUDENTS = dict(zip(SPOILERS, invented_students(len(SPOILERS)), strict=True))
 
@@ -200,7 +202,7 @@ def sent(tmp_path_factory):
     (room.folder / "teman").mkdir()
     for work in works.values():
         (room.folder / f"teman/{work.student.nim}.ipynb").write_bytes(bytes(work))
-    copier, habit = works["copied"], works["Euclidean by habit"]
+    copier, habit = works["copied"], works["another metric by habit"]
     friend = next(
         work
         for work in works.values()
@@ -208,7 +210,8 @@ def sent(tmp_path_factory):
     )
     for name in FULL:
         copier.answer(name, friend.source(name))
-    habit.change("distances", "return (?!np.sqrt).*", "return np.linalg.norm(gaps, axis=2)")
+    order = 1 if "np.sqrt" in habit.source("distances") else 2
+    habit.change("distances", "return .*", f"return np.linalg.norm(gaps, {order}, axis=2)")
     files = {}
     for number, (title, work) in enumerate(works.items()):
         SPOILERS[title](work)
@@ -272,10 +275,17 @@ def test_a_known_mistake_is_named_and_the_solution_shown(results):
     assert "return (own**2).sum()" in page
 
 
+def test_centroids_cut_to_integers_cost_marks_where_they_are_cut(results):
+    found = points(results, "whole centroids")
+    assert found.pop("update") < FULL["update"]
+    assert found.items() <= FULL.items()
+    assert "desimalnya dibuang" in feedback_text(results, STUDENTS["whole centroids"])
+
+
 def test_the_wrong_metric_costs_one_answer_but_a_copied_notebook_goes_to_review(results):
-    assert points(results, "Euclidean by habit") == {**FULL, "distances": 0}
+    assert points(results, "another metric by habit") == {**FULL, "distances": 0}
     assert "dinilai dengan distances dari kunci" in feedback_text(
-        results, STUDENTS["Euclidean by habit"]
+        results, STUDENTS["another metric by habit"]
     )
     row = grades(results)[STUDENTS["copied"].nim]
     assert (row["Nilai"], row["Status"]) == ("", "cocok dengan soal orang lain")

@@ -6,13 +6,17 @@ from kmeans_lib.core.notation import Notation
 from kmeans_lib.grading.classroom import Classroom, Item
 from kmeans_lib.grading.lecturer import COMMENT
 from kmeans_lib.grading.pages import heading, page
-from kmeans_lib.grading.standing import MISSING, Standing
+from kmeans_lib.grading.standing import IGNORED, MISSING, Standing
 from kmeans_lib.questions.model import blocks_of
 from kmeans_lib.questions.verdict import Verdict
 from kmeans_lib.questions.view import Note, feedback, html_of
 from kmeans_lib.report.document import Cell, Paragraph, table_of
 
 PENDING = "menunggu"
+WHY_NO_GRADE = {
+    MISSING: "Berkas Anda belum diterima.",
+    IGNORED: "Berkas Anda tidak dinilai. Hubungi dosen Anda.",
+}
 
 
 def feedback_page(room: Classroom, standing: Standing) -> bytes:
@@ -28,7 +32,7 @@ def feedback_page(room: Classroom, standing: Standing) -> bytes:
             [number, name, Cell(written(standing.points[name]), True), Cell(written(top), True)]
             for number, (name, top) in enumerate(room.points.items(), start=1)
         ]
-        parts.append(html_of([table_of("", ["No", "Soal", "Nilai", "Bobot"], rows)]))
+        parts.append(html_of([table_of("", ["No.", "Soal", "Nilai", "Bobot"], rows)]))
         shown = standing.result.feedback
         for number, item in enumerate(room.items(standing.student), start=1):
             parts += _question(number, item, standing, shown[item.name])
@@ -43,7 +47,7 @@ def _summary(standing: Standing) -> Note:
     comment = _comment(standing, COMMENT)
     if standing.total is not None:
         return Note(f"Nilai {written(standing.total)} ({standing.letter})", comment)
-    why = "Berkas Anda belum diterima." if standing.status == MISSING else "Dosen masih memeriksa."
+    why = WHY_NO_GRADE.get(standing.status, "Dosen masih memeriksa.")
     problems = [
         Paragraph(f"{c.submission.label}: {c.submission.problem}")
         for c in standing.claims

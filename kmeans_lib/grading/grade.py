@@ -6,6 +6,7 @@ from pathlib import Path
 from kmeans_lib.core.errors import InputError
 from kmeans_lib.grading import lecturer, tables
 from kmeans_lib.grading.archive import Archive
+from kmeans_lib.grading.arrivals import Arrivals
 from kmeans_lib.grading.batch import Batch, sandbox_problem
 from kmeans_lib.grading.classroom import Classroom
 from kmeans_lib.grading.collect import collect
@@ -15,8 +16,8 @@ from kmeans_lib.grading.lecturer import Lecturers
 from kmeans_lib.grading.letters import read_scale
 from kmeans_lib.grading.marks import Waiting
 from kmeans_lib.grading.moodle import Worksheet
-from kmeans_lib.grading.results import Results
-from kmeans_lib.grading.review import Review, decided, doubted, merged
+from kmeans_lib.grading.results import Results, moodle_folders
+from kmeans_lib.grading.review import Review, decided, doubted
 from kmeans_lib.grading.standing import Standing, automatic, out_of_100, standing_of
 from kmeans_lib.grading.submission import Submission, read_submission
 from kmeans_lib.report.bars import progress_bars
@@ -25,7 +26,7 @@ MOST_LISTED = 20
 NO_SANDBOX = """\
 Kode mahasiswa belum dijalankan karena {problem}. Jawaban lainnya sudah dinilai.
   Cara yang aman: di Linux, pasang bubblewrap (sudo apt install bubblewrap). Di Windows, jalankan
-  perintah ini di dalam WSL2; langkah-langkahnya ada di panduan dosen.
+  perintah ini di dalam WSL2; langkah-langkahnya ada di docs/tugas.md.
   Atau tambahkan --no-sandbox. Kode mahasiswa lalu berjalan dengan semua hak Anda: kode itu dapat
   membaca kunci, mengubah nilai, menghapus berkas Anda, dan memakai internet."""
 
@@ -42,16 +43,19 @@ def grade(
     """Returns what to tell the lecturer."""
     room, out = Classroom(class_folder), Results(folder)
     archive, names = Archive(folder, room.about["code"]), _directory(room)
+    # A sheet that was filled before is filled again, or it would keep grades that no longer hold.
+    worksheet_path = worksheet_path or (out.worksheet if out.worksheet.exists() else None)
     worksheet = Worksheet(worksheet_path) if worksheet_path else None
     lecturers = Lecturers.load(archive.lecturers)
     if out.found:
         lecturers.take_from(out.found, room)
     lecturers.scale = read_scale(letters) if letters else lecturers.scale
-
-    submissions = merged(archive.submissions, _read(source, room, out, archive), names)
-    archive.keep_list(submissions)
     lecturers.keep(archive.lecturers)
-    claims = [decided(names.claim(each), lecturers.decisions, names) for each in submissions]
+
+    arrivals = Arrivals(archive.submissions, _read(source, room, out, archive), names)
+    for student, submission in arrivals.newly_answered():
+        lecturers.put_aside(student.key, submission.id)
+    claims = [decided(names.claim(each), lecturers.decisions, names) for each in arrivals.current]
 
     has_code = room.shared_folder.exists()
     problem = sandbox_problem(limits) if has_code and not no_sandbox else ""
@@ -61,13 +65,20 @@ def grade(
         marked = Batch(room, archive, way, limits).mark(jobs)
         results = {submission.id: result for (submission, _), result in marked.items()}
         review = Review(
-            [doubted(c, results.get(c.submission.id)) for c in claims], lecturers.decisions
+            [
+                doubted(
+                    c, results.get(c.submission.id), lecturers.set_aside.get(c.submission.id, "")
+                )
+                for c in claims
+            ],
+            lecturers.decisions,
         )
         standings = []
         for student in room.roster.values():
             own = review.claims_of(student)
             counts = results.get(own[0].submission.id) if student in review.credited else None
-            standings.append(standing_of(student, own, counts, lecturers, room.points))
+            is_ignored = student in review.ignored
+            standings.append(standing_of(student, own, counts, lecturers, room.points, is_ignored))
         provisional = {
             key: out_of_100(automatic(r, room.points), room.points) for key, r in results.items()
         }
@@ -79,14 +90,19 @@ def grade(
             "Kesalahan": tables.mistakes(standings),
         }
         out.write_book({name: [*rows] for name, rows in sheets.items()}, standings)
-        out.write_pages(room, standings)
+        # Only now, so that a run which could not write the book counts for nothing next time.
+        lecturers.keep(archive.lecturers)
+        archive.keep_list(arrivals.all)
+        folders = moodle_folders(standings, map(names.claim, arrivals.all))
+        out.write_pages(room, standings, folders)
 
     lines = _report(standings, [claim for own in review.open.values() for claim in own])
+    lines += _some(arrivals.remarks())
     if any(Waiting.CODE in each.status for each in standings):
         lines.append(NO_SANDBOX.format(problem=problem))
     lines += [f"Buku nilai:  {out.workbook}", f"Umpan balik:  {out.pages}"]
     if worksheet:
-        strangers = out.write_worksheet(worksheet, standings, names)
+        strangers = out.write_worksheet(worksheet, standings, names, folders)
         lines.append(f"Lembar kerja untuk Moodle:  {out.worksheet}")
         lines += _some([f"  Tidak diisi, karena tidak ada di daftar kelas: {n}" for n in strangers])
     lines += [f"Umpan balik untuk Moodle:  {out.zip}"] * out.zip.exists()

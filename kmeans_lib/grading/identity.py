@@ -28,6 +28,7 @@ class Doubt(StrEnum):
     DUPLICATE = "berkas ganda"
     EMPTY = "tanpa jawaban"
     LOOKALIKE = "cocok dengan soal orang lain"
+    NEWER = "masuk sesudah dinilai dosen"
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Directory:
         if submission.problem:
             return Claim(submission, owner, Doubt.UNREADABLE, submission.problem)
         if not submission.nim:
-            return Claim(submission, owner, Doubt.NO_NIM, "Variabel NIM tidak terisi.")
+            return Claim(submission, owner, Doubt.NO_NIM, "NIM kosong atau tidak terbaca.")
         if typed is None:
             return Claim(submission, owner, Doubt.UNKNOWN, f"NIM {submission.nim} tidak terdaftar.")
         strangers = [] if by_path else _other_numbers(f"{sender} {path.rpartition('/')[2]}", typed)

@@ -28,6 +28,7 @@ class Lecturers:
     answers: dict[str, dict[str, Any]] = field(default_factory=dict)  # rows of ANSWERS, by ID
     decisions: dict[str, str] = field(default_factory=dict)  # by ID: ACCEPT, IGNORE or a NIM's key
     scale: Scale = field(default_factory=USUAL.copy)
+    set_aside: dict[str, str] = field(default_factory=dict)  # by ID: what was typed before it came
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -35,6 +36,13 @@ class Lecturers:
 
     def keep(self, path: Path) -> None:
         store_json(path, asdict(self))
+
+    def put_aside(self, key: str, newer: str) -> None:
+        """Marks typed for a missing or an older file say nothing about the `newer` one."""
+        own = self.overrides.get(key, {})
+        if marks := {name: own.pop(name) for name in sorted(own) if name != COMMENT}:
+            typed = (f"{name} {cell_text(value)}" for name, value in marks.items())
+            self.set_aside[newer] = "; ".join(typed)
 
     def take_from(self, workbook: bytes, room: Classroom) -> None:
         """A row that is gone keeps its marks. A cell that was emptied gives its mark up."""

@@ -72,7 +72,10 @@ def _function(
     earlier: list[Answer],
     run: TryProgram | None,
 ) -> Answer:
-    """A function that calls an earlier, faulty answer is tried with the right one too."""
+    """A fault or slowness in an earlier answer is not counted again in one that calls it.
+
+    So the key's versions stand in for all earlier answers, then for the faulty ones, then for none.
+    """
     if (definition := script.function(item.name)) is None:
         return Answer(item, NOT_ATTEMPTED)
     text = definition.piece.text[:LONGEST_SHOWN]
@@ -84,6 +87,9 @@ def _function(
         return Answer(
             item, Verdict(0, "Kode ini belum dijalankan.", (), source), text, None, Waiting.CODE
         )
+    functions = [each for each in earlier if isinstance(each.item.task, Function)]
+    keys = {each.item.name: each.item.answer for each in functions}
+    faulty = {each.item.name: each.item.answer for each in functions if each.verdict.score != 1}
     tried: list[list[Piece]] = []
 
     def attempt(instead: dict[str, str]) -> Answer | None:
@@ -95,17 +101,17 @@ def _function(
             return None
         tried.append(pieces)
         verdict = task.judge(outcomes := run(item.name, pieces, task.inputs), text)
-        helped = [f"`{name}`" for name, code in instead.items() if Piece(code + "\n") in pieces]
+        helped = [f"`{name}`" for name, code in faulty.items() if Piece(code + "\n") in pieces]
         note = f" Soal ini dinilai dengan {listed(helped)} dari kunci." * bool(helped)
         details: list[Block | Code] = [*verdict.details, *source]
         return Answer(
             item, replace(verdict, message=verdict.message + note, details=details), text, outcomes
         )
 
-    faulty = [each.item for each in earlier if each.verdict.score != 1]
-    best = attempt({each.name: each.answer for each in faulty if isinstance(each.task, Function)})
-    assert best
-    if best.verdict.score != 1 and (own := attempt({})):
-        better = max(best, own, key=lambda answer: answer.verdict.score or 0)
-        return replace(better, response=own.response)
-    return best
+    attempts = []
+    for answer in filter(None, map(attempt, [keys, faulty, {}])):
+        if answer.verdict.score == 1:
+            return answer
+        attempts.append(answer)
+    best = max(attempts, key=lambda answer: answer.verdict.score or 0)
+    return replace(best, response=attempts[-1].response)

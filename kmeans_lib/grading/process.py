@@ -9,12 +9,12 @@ import psutil
 
 from kmeans_lib.grading.launcher import Child, Launcher, family, kill
 from kmeans_lib.questions.kinds.function import Inputs
-from kmeans_lib.questions.runner.calling import Failure, Outcome
+from kmeans_lib.questions.runner.calling import WHY_ENDLESS, Failure, Outcome
 from kmeans_lib.questions.runner.program import Piece
 from kmeans_lib.questions.runner.wire import decode, encode
 
 TICK = 0.05  # seconds between two looks at the process
-ENDLESS = "Fungsi Anda melewati batas waktu. Periksa syarat berhenti perulangannya."
+ENDLESS = f"Fungsi Anda melewati batas waktu. {WHY_ENDLESS}"
 GREEDY = "Fungsi Anda memakai terlalu banyak memori atau proses."
 CRASHED = "Fungsi Anda membuat Python berhenti mendadak, atau hasilnya terlalu besar."
 

@@ -1,21 +1,33 @@
 """The files of a results folder that the lecturer opens or uploads."""
 
+import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from kmeans_lib.core.errors import InputError
 from kmeans_lib.core.progress import tracked
 from kmeans_lib.grading.classroom import Classroom
 from kmeans_lib.grading.feedback import feedback_page, written
-from kmeans_lib.grading.identity import Directory
+from kmeans_lib.grading.identity import Claim, Directory
 from kmeans_lib.grading.lecturer import COMMENT, GRADES
 from kmeans_lib.grading.moodle import PREFIX, Worksheet, feedback_zip
+from kmeans_lib.grading.roster import Student
 from kmeans_lib.grading.standing import Standing
 from kmeans_lib.grading.storage import as_csv
 from kmeans_lib.grading.tables import Row
 from kmeans_lib.grading.workbook import to_workbook
 from kmeans_lib.report.files import store
+
+Folders = Mapping[Student, re.Match[str]]  # matches of PREFIX
+
+
+def moodle_folders(standings: Sequence[Standing], everything: Iterable[Claim]) -> Folders:
+    """A correction that came by e-mail has no folder, and keeps that of the file it replaced."""
+    sure = [claim for claim in everything if not claim.doubt]
+    own = [claim for each in standings for claim in each.claims if claim.owner == each.student]
+    found = ((claim.owner, PREFIX.search(claim.submission.label)) for claim in [*sure, *own])
+    return {student: folder for student, folder in found if student and folder}
 
 
 class Results:
@@ -41,29 +53,27 @@ class Results:
         store(self._as_written, content)
         store(self.table, as_csv(sheets[GRADES]))
 
-    def write_pages(self, room: Classroom, standings: Sequence[Standing]) -> None:
+    def write_pages(self, room: Classroom, standings: Sequence[Standing], folders: Folders) -> None:
         for each in tracked(standings, "Menulis umpan balik"):
             store(self._page(each), feedback_page(room, each))
-        prefixes = ((PREFIX.search(c.submission.label), s) for s in standings for c in s.claims[:1])
         final = [
-            (found[0], self._page(s))
-            for found, s in prefixes
-            if found and s.result and s.total is not None
+            (folders[each.student][0], self._page(each))
+            for each in standings
+            if each.student in folders and each.result and each.total is not None
         ]
         if final or self.zip.exists():
             store(self.zip, feedback_zip(final))
 
     def write_worksheet(
-        self, worksheet: Worksheet, standings: Sequence[Standing], names: Directory
+        self,
+        worksheet: Worksheet,
+        standings: Sequence[Standing],
+        names: Directory,
+        folders: Folders,
     ) -> list[str]:
         """Returns the participants whom no student of the roster matches."""
         by_student = {each.student: each for each in standings}
-        by_folder = {
-            folder["id"]: each
-            for each in standings
-            for claim in each.claims
-            if claim.owner == each.student and (folder := PREFIX.search(claim.submission.label))
-        }
+        by_folder = {folder["id"]: by_student[student] for student, folder in folders.items()}
 
         def lookup(participant: str, name: str, number: str) -> tuple[float | None, str] | None:
             named = [by_student[s] for s in names.numbered_in(number) or names.named_in(name)]
@@ -76,7 +86,7 @@ class Results:
             ]
             return (
                 each.total,
-                f"{'; '.join(marks) or 'dari dosen'}. {each.comments[COMMENT]}".strip(),
+                f"{'; '.join(marks) or 'ditetapkan oleh dosen'}. {each.comments[COMMENT]}".strip(),
             )
 
         content, strangers = worksheet.filled(lookup)

@@ -8,28 +8,7 @@ from kmeans_lib.grading.archive import Result
 from kmeans_lib.grading.identity import Claim, Directory, Doubt
 from kmeans_lib.grading.lecturer import IGNORE
 from kmeans_lib.grading.roster import Student
-from kmeans_lib.grading.submission import Submission
 from kmeans_lib.questions.assigned.nim import nim_key
-
-
-def merged(earlier: list[Submission], now: list[Submission], names: Directory) -> list[Submission]:
-    """A file from an earlier run stays, unless the same student or name has a new one.
-
-    So one late file can be graded by itself. Only a file that is surely a student's own replaces
-    theirs under another name.
-    """
-    claims = [*map(names.claim, now)]
-    owners = {claim.owner for claim in claims if not claim.doubt}
-    # Students often leave the file's name as it was, so a name alone does not make it the same.
-    same = {
-        (c.submission.label, mark) for c in claims for mark in (c.owner, None, c.submission.nim)
-    }
-
-    def stays(old: Submission) -> bool:
-        owner = names.claim(old).owner
-        return owner not in owners and same.isdisjoint({(old.label, owner), (old.label, old.nim)})
-
-    return [*{each.id: each for each in [*now, *filter(stays, earlier)]}.values()]
 
 
 def decided(claim: Claim, decisions: Mapping[str, str], names: Directory) -> Claim:
@@ -38,8 +17,13 @@ def decided(claim: Claim, decisions: Mapping[str, str], names: Directory) -> Cla
     return replace(claim, owner=names.roster.get(word, claim.owner))
 
 
-def doubted(claim: Claim, result: Result | None) -> Claim:
-    """With the doubts that only marking raises."""
+def doubted(claim: Claim, result: Result | None, set_aside: str) -> Claim:
+    """With the doubts that only marking raises. `set_aside` is from `Lecturers`."""
+    if set_aside:
+        remark = f"Sebelum berkas ini masuk, Anda mengetik {set_aside}. Isian itu tidak dipakai."
+        plain = doubted(claim, result, "")
+        remarks = f"{plain.remark} {remark}".strip()
+        return replace(plain, doubt=plain.doubt or Doubt.NEWER, remark=remarks)
     if result is None or claim.doubt:
         return claim
     if all(mark.score is None for mark in result.marks.values()):
@@ -56,10 +40,12 @@ class Review:
         self.credited: dict[Student, Claim] = {}
         self.open: dict[Student | None, list[Claim]] = defaultdict(list)
         self.listed: list[Claim] = []  # all that is not routine, decided or not
+        self.ignored: set[Student | None] = set()
         by_owner: dict[Student | None, list[Claim]] = defaultdict(list)
         for claim in claims:
             if decisions.get(claim.submission.id) == IGNORE:
                 self.listed.append(claim)
+                self.ignored.add(claim.owner)
             else:
                 by_owner[claim.owner].append(claim)
         for owner, own in by_owner.items():

@@ -12,6 +12,7 @@ from kmeans_lib.grading.roster import Student
 from kmeans_lib.grading.storage import digest
 
 GRADED, BY_LECTURER, MISSING = "dinilai", "dinilai dosen", "tidak mengumpulkan"
+IGNORED = "berkas diabaikan"
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ def standing_of(
     result: Result | None,
     lecturers: Lecturers,
     tops: Mapping[str, float],
+    is_ignored: bool,
 ) -> Standing:
     """`result` is that of the file that counts, if one does."""
     own = lecturers.overrides.get(student.key, {})
@@ -67,7 +69,8 @@ def standing_of(
     if total is None:
         waits = [mark.waiting for name, mark in marks.items() if points[name] is None]
         reasons = waits or [claim.doubt for claim in claims]
-        status = "; ".join(dict.fromkeys(filter(None, reasons))) or MISSING
+        status = "; ".join(dict.fromkeys(filter(None, reasons)))
+        status = status or (IGNORED if is_ignored else MISSING)
     else:
         status = GRADED if result and TOTAL not in own else BY_LECTURER
     letter = own.get(LETTER, "" if total is None else letter_of(total, lecturers.scale))

@@ -23,6 +23,7 @@ class Submission:
     nim: str = ""
     problem: str = ""
     is_extra: bool = False  # beside its sender's notebook, it needs no review
+    is_replaced: bool = False  # by a file of a later run
 
     @property
     def id(self) -> str:
@@ -51,7 +52,7 @@ def read_submission(file: File, code: str, names: Collection[str]) -> tuple[Subm
         return without_cells(f"Kodenya melebihi {MOST_CODE} karakter.")
     script, problem = Script(cells), ""
     if codes and code not in codes:
-        problem = f"Ini notebook tugas atau kelas lain, dengan kode {min(codes)[:20]}."
+        problem = f"Notebook ini berasal dari tugas atau kelas lain (kode {min(codes)[:20]})."
     elif not any(map(script.mentions, names)):
         problem = "Tidak ada satu pun nama jawaban tugas ini di dalamnya."
     return Submission(label, digest(cells), script.nim, problem, bool(problem)), cells

@@ -104,7 +104,7 @@ def summary(
 
 
 def mistakes(standings: Sequence[Standing]) -> Iterator[Row]:
-    yield ["Mahasiswa", "Soal", "Contoh umpan baliknya"]
+    yield ["Banyak mahasiswa", "Soal", "Contoh umpan balik"]
     counts, examples = Counter[tuple[str, str]](), dict[tuple[str, str], str]()
     for each in standings:
         for name, mark in (each.result.marks if each.result else {}).items():

@@ -19,7 +19,8 @@ GUIDE = [
     "Tulis di berkas ini, simpan, tutup, lalu jalankan lagi perintah kmeans grade yang sama.",
     f"{own.ANSWERS}: isi {own.GIVEN} untuk uraian dan untuk jawaban yang tidak terbaca.",
     f'{own.FILES}: isi {own.DECISION} dengan "{own.ACCEPT}" (untuk mahasiswa pada kolom Diduga '
-    f'milik), dengan NIM pemiliknya, atau dengan "{own.IGNORE}". Dari berkas ganda, terima satu.',
+    f'milik), dengan NIM pemiliknya, atau dengan "{own.IGNORE}". Untuk berkas ganda, tulis '
+    f'"{own.ACCEPT}" pada salah satunya.',
     f"{own.GRADES}: untuk mengoreksi, timpa angka sebuah soal, {own.TOTAL}, atau {own.LETTER}. "
     "Sel itu lalu menjadi jingga. Kosongkan sel itu untuk kembali ke nilai otomatis.",
     "Mahasiswa yang tidak mengumpulkan tidak diberi 0 sampai Anda mengetikkannya.",

@@ -1,6 +1,6 @@
 """The parts of K-Means as methods: `core` does them rightly, and each wrong way is a line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -82,8 +82,17 @@ def euclidean_instead(metric: Metric, compute: Callable[..., Any]) -> list[Wrong
 
 def distance_key(points: Floats, centroids: Floats, metric: Metric = EUCLIDEAN) -> Key:
     """Kunci tabel jarak. Jarak ke centroid yang dibulatkan juga diterima."""
-    others = [(points, carried) for carried in as_carried(centroids)]
-    return distances(metric).key(points, centroids, others=others)
+    return key_for_readings(distances(metric), points, [centroids, *as_carried(centroids)], metric)
+
+
+def key_for_readings(
+    method: Method, points: Floats, readings: Sequence[Floats], metric: Metric
+) -> Key:
+    """For each fair reading of the centroids, with the squares under a root whole or shortened."""
+    key = method.key(points, readings[0], others=[(points, each) for each in readings[1:]])
+    squares = [(points[:, None] - each) ** 2 for each in readings] * (metric.p == 2)
+    shortened = [np.sqrt(round_half_away(each, 2).sum(axis=2)) for each in squares]
+    return replace(key, also=[*key.also, *shortened])
 
 
 def _last_least(table: Floats) -> Indices:
@@ -141,8 +150,7 @@ def centres(center: str = "mean", metric: Metric = EUCLIDEAN) -> Method:
         ),
         WrongWay(
             "cut_to_integers",
-            "diperoleh bila desimalnya dibuang. Di NumPy, hal ini terjadi pada array bertipe "
-            "bilangan bulat.",
+            "diperoleh bila desimalnya dibuang, misalnya karena disimpan sebagai bilangan bulat.",
             lambda *inputs: np.trunc(right(*inputs) * (1 + NOISE)),
         ),
         WrongWay(

@@ -122,7 +122,7 @@ def as_grid(rows: Rows, key: Key, what: str) -> tuple[Floats, Flags]:
     if _is_split_by_commas(flat, key):
         raise Unreadable(DECIMAL_COMMA, ("decimal_comma",))
     if height * width == 1:
-        raise Unreadable(f"Yang diminta adalah satu angka, tetapi yang terbaca ada {len(flat)}.")
+        raise Unreadable(f"Yang diminta adalah satu angka, tetapi yang terbaca {len(flat)} angka.")
     if len(rows) == height:
         row = next(i for i, row in enumerate(rows) if len(row) != width)
         raise Unreadable(
@@ -131,7 +131,7 @@ def as_grid(rows: Rows, key: Key, what: str) -> tuple[Floats, Flags]:
         )
     raise Unreadable(
         f"Yang diminta pada {what} adalah {height} baris dan {width} kolom, tetapi yang terbaca "
-        f"ada {len(flat)} angka dalam {len(rows)} baris. {SPACING}"
+        f"{len(flat)} angka dalam {len(rows)} baris. {SPACING}"
     )
 
 

@@ -69,7 +69,7 @@ def progress(lecture: int) -> Note:
         for number, (question, status) in enumerate(zip(questions, statuses, strict=True), start=1)
     ]
     title = f"{statuses.count('right')} dari {len(questions)} soal sudah benar"
-    table = table_of("", ["No", "Soal", "Tingkat", "Keadaan"], rows)
+    table = table_of("", ["No.", "Soal", "Tingkat", "Keadaan"], rows)
     return Note(title, [table], "right" if set(statuses) == {"right"} else "")
 
 

@@ -23,6 +23,7 @@ MOST_CHARACTERS, MOST_TOKENS = 50_000, 20_000
 CLUSTER = re.compile(r"c(\d{1,2})")
 # Applied in this order, to the text in lower case.
 REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"(?<![\w.,])(?:[-−]?\d[\d.,]* ?/ ?\d+|√[\d.,]+) *[=≈] *(?=[-−]?\d)", ""),  # 46/5 = 9,2
     (r"[\u200b\ufeff\"'≈]|\(?\bseri\b\)?|\*(?![\d*])(?<!\*\*)", ""),
     (r"[−–]", "-"),
     (r"(?m)(^ *|[\t;(=] *)- +(?=\d)", r"\1-"),
@@ -142,6 +143,8 @@ class _Reader:
         text = text.casefold()
         for name in reversed(self.names):
             text = re.sub(rf"(?<!\w){re.escape(name.casefold())}(?!\w)", word_for(name), text)
+        if "k" in self.known:  # then K 5 is no cluster
+            text = re.sub(r"\bk *(?=\d)", "k = ", text)
         for pattern, replacement in REWRITES:
             text = re.sub(pattern, replacement, text)
         lines = [self._line(part) for line in text.splitlines() for part in self._groups(line)]

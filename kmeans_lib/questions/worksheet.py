@@ -1,5 +1,6 @@
 """A typed hand calculation, cut into its iterations."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -25,6 +26,7 @@ from kmeans_lib.questions.tokens import (
 from kmeans_lib.questions.verdict import Unreadable
 
 MOST_PAGES = 30
+FIRST_HEADING = re.compile(r"\s*iterasi *(?:ke-? ?)?(\d{1,2})\b", re.IGNORECASE)
 PARTS = ("jarak", "klaster", "centroid")
 HOW = (
     "Isi tabel yang disediakan, atau tulis satu list berisi (jarak, klaster, centroid baru) untuk "
@@ -53,6 +55,11 @@ def has_numbers(lines: Sequence[Line]) -> bool:
 def pages_of(response: object, data: Dataset, k: int) -> list[Page]:
     """Pages that are still all blank are left out."""
     if isinstance(response, str):
+        if (first := FIRST_HEADING.match(response)) and int(first[1]) > 1:
+            raise Unreadable(
+                f"Jawaban ini dimulai dari iterasi {first[1]}. Tulis semua iterasi, mulai dari "
+                "iterasi 1, di dalam satu pasang tanda kutip."
+            )
         pages = _Sheet(data, k).pages(lines_of(response, [*data.names, *data.features]))
         if not pages and response.strip(" \n?"):
             raise Unreadable(f"Tidak ada tabel yang terbaca. {HOW}")

@@ -5,7 +5,7 @@ import numpy as np
 from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.centers import centers, medoid
 from kmeans_lib.core.dataset import Dataset
-from kmeans_lib.core.notation import Notation, cluster_name, cluster_names, with_sign
+from kmeans_lib.core.notation import Notation, cluster_name, cluster_names, listed, with_sign
 from kmeans_lib.core.rounding import tied_for_least
 from kmeans_lib.core.run import Run
 from kmeans_lib.report import arithmetic
@@ -34,9 +34,10 @@ def final_members(run: Run, data: Dataset, write: Notation) -> list[Block]:
 
 
 def positions(centroids: Floats, write: Notation) -> str:
-    """C1 = (65; 57,5), C2 ≈ (76,6667; 76,6667)"""
-    written = (f"{cluster_name(c)} {with_sign(write.point(at))}" for c, at in enumerate(centroids))
-    return " dan ".join(written) if len(centroids) == 2 else ", ".join(written)
+    """C1 = (65; 57,5) dan C2 ≈ (76,6667; 76,6667)"""
+    return listed(
+        [f"{cluster_name(c)} {with_sign(write.point(at))}" for c, at in enumerate(centroids)]
+    )
 
 
 def listed_centroids(lead: str, data: Dataset, centroids: Floats, write: Notation) -> Block:

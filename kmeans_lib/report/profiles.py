@@ -66,5 +66,5 @@ def members_table(this: Calculation) -> Table:
         texts = (this.original.name(index), cluster_name(cluster), names[cluster])
         return [Cell(str(index + 1), True), *map(Cell, texts)]
 
-    header = ["No", this.original.heading, "Klaster", "Nama klaster"]
+    header = ["No.", this.original.heading, "Klaster", "Nama klaster"]
     return Table("Klaster setiap data", header, Lazy(len(run.data), row), is_result=True)

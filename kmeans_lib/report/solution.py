@@ -128,9 +128,8 @@ def iteration_section(this: Iteration, wanted: Sequence[str], rows: Sequence[int
         "decision": lambda: [Paragraph(decision(this.run, this.number, this.write))],
     }
     steps = [
-        Section(f"{place}. {title}", makers[name]())
-        for place, (name, title) in enumerate(STEP_TITLES.items(), start=1)
-        if name in wanted
+        Section(f"{place}. {STEP_TITLES[name]}", makers[name]())
+        for place, name in enumerate(filter(wanted.__contains__, STEP_TITLES), start=1)
     ]
     return Section(f"Iterasi {this.number}", steps if len(steps) > 1 else steps[0].blocks)
 

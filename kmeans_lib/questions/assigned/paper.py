@@ -89,7 +89,7 @@ class Paper:
         notes = {name: self.check(name) for name in self._own}
         rows = [[i, name, note.title] for i, (name, note) in enumerate(notes.items(), start=1)]
         ready = sum(note.tone == "" for note in notes.values())
-        table = table_of("", ["No", "Soal", "Keadaan"], rows)
+        table = table_of("", ["No.", "Soal", "Keadaan"], rows)
         return Note(f"{ready} dari {len(notes)} jawaban siap dikumpulkan", [table])
 
     @property

@@ -26,6 +26,7 @@ from kmeans_lib.report.document import Beside, Block, table_of
 from kmeans_lib.report.report import Report
 from kmeans_lib.report.solution import explain
 
+SKIPPED = "adalah jarak pada iterasi yang lebih lanjut. Ada iterasi yang terlewat."
 STAGES = 3  # per iteration, worth the same: distances, clusters, centroids
 
 
@@ -102,7 +103,7 @@ class _Work:
         self.earlier_centroids: list[Floats] = []
         self.unrounded = run.start.centroids
         self.labels: Indices | None = None
-        self.has_converged = False
+        self.has_converged = self.has_jumped = False
 
     @property
     def number(self) -> int:
@@ -111,7 +112,9 @@ class _Work:
     def add(self, page: Page) -> None:
         distances, own, true = self._distances(page)
         self.parts.append(distances)
-        labels, chosen = self._labels(page, own if self._is_followed(distances) else true, true)
+        is_followed = self._is_followed(distances)
+        self.has_jumped |= not is_followed
+        labels, chosen = self._labels(page, own if is_followed else true, true)
         self.has_converged = self.labels is not None and np.array_equal(chosen, self.labels)
         self.labels = chosen
         rows = [[name, *distances.cells(i), *labels.cells(i)] for i, name in enumerate(self.names)]
@@ -130,17 +133,19 @@ class _Work:
         return part.score >= 0.5 or any(each.mistakes for each in [*self.parts, part])
 
     def _distances(self, page: Page) -> tuple[Marked, Floats, Floats]:
-        method, (first, *others) = algorithm.distances(self.run.rules.metric), self.centroids
+        method = algorithm.distances(metric := self.run.rules.metric)
         if any(part.message for part in self.parts):  # only the first error gets explained
             method = replace(method, wrong=())
-        key = method.key(self.points, first, others=[(self.points, each) for each in others])
+        key = algorithm.key_for_readings(method, self.points, self.centroids, metric)
         reused = [
             Mistake("old_centroids", algorithm.REUSED, method.right(self.points, old))
             for old in self.earlier_centroids
         ]
-        key = replace(key, mistakes=[*key.mistakes, *reused])
         rows = numbers_of(page.distances, self.names, self.clusters)
         given, filled = self._grid(rows, key, "tabel jarak")
+        skipped = [] if key.accepts(given).all() else self._later_tables(given)
+        self.has_jumped |= bool(skipped)
+        key = replace(key, mistakes=[*key.mistakes, *reused, *skipped])
         marked = mark_numbers(
             given,
             filled,
@@ -149,6 +154,12 @@ class _Work:
         )
         true = method.right(self.points, self.unrounded)  # in which a tie is still a tie
         return marked, np.where(filled & np.isfinite(given), given, true), true
+
+    def _later_tables(self, given: Floats) -> list[Mistake]:
+        later = (step.distances for step in self.run.steps[self.number :])
+        return [
+            Mistake("skipped", SKIPPED, each) for each in later if Key(each).accepts(given).all()
+        ]
 
     def _labels(self, page: Page, own: Floats, true: Floats) -> tuple[Marked, Indices]:
         """A cluster is right if it follows from the student's distances or from the true ones."""
@@ -217,7 +228,10 @@ class _Work:
 
     def verdict(self) -> Verdict:
         done = len(self.tables)
-        score = sum(part.score for part in self.parts) / (len(self.parts) + self._missing_parts())
+        # A skipped iteration, or distances that follow from nothing, earn no shorter run.
+        least = STAGES * self.run.n_iter * self.has_jumped
+        whole = max(least, len(self.parts) + self._missing_parts())
+        score = sum(part.score for part in self.parts) / whole
         details = self.tables if any(part.has_error for part in self.parts) else ()
         for place, part in enumerate(self.parts):
             if part.message:

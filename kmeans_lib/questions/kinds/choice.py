@@ -62,7 +62,8 @@ class Choice:
                     text, reason, is_right = known[typed]
                     chosen = Paragraph(f"Pilihan Anda: {text}")
                     return Verdict(float(is_right), reason, as_read=[chosen])
-        letters = ", ".join(f'"{letter}"' for letter in self.options)
+        *others, last = (f'"{letter}"' for letter in self.options)
+        letters = f"{', '.join(others)}, atau {last}"
         raise Unreadable(f"Tulis satu huruf pilihan Anda di dalam tanda kutip: {letters}.")
 
 

@@ -186,7 +186,9 @@ class Function:
         ]
         if isinstance(trial.result, Failure) or trial.result is None or trial.is_equal:
             return shown
-        results = f"Hasil Anda: {_as_code(trial.result)}\nSeharusnya: {_as_code(trial.expected)}"
+        places = 4 if _as_code(trial.result) != _as_code(trial.expected) else 9
+        found, wanted = (_as_code(each, places) for each in (trial.result, trial.expected))
+        results = f"Hasil Anda: {found}\nSeharusnya: {wanted}"
         lead = Paragraph("Berikut ringkasan dari banyak pemanggilan, seperti dijelaskan pada soal:")
         return [*shown, *[lead] * bool(self.observe), Code(results)]
 
@@ -232,10 +234,10 @@ def _stops_on_a_condition(source: str) -> bool:
     return False
 
 
-def _as_code(value: object) -> str:
+def _as_code(value: object, places: int = 4) -> str:
     if isinstance(value, tuple) and len(value) < 5:
-        return ", ".join(map(_as_code, value))
+        return ", ".join(_as_code(each, places) for each in value)
     if as_numbers(value) is None or np.size(np.asarray(value)) > 200:
         return quote(value)
-    text = str(np.round(np.asarray(value) + 0, 4).tolist()).replace("inf", "np.inf")
+    text = str(np.round(np.asarray(value) + 0, places).tolist()).replace("inf", "np.inf")
     return f"np.array({text})" if isinstance(value, np.ndarray) and value.ndim else text

@@ -33,6 +33,10 @@ GLOSSES: dict[type[BaseException], str] = {
     EOFError: "Jangan memakai `input`. Semua masukan datang lewat parameter.",
     SystemExit: "Akhiri fungsi dengan `return`, bukan dengan `exit`.",
 }
+WHY_ENDLESS = (
+    "Periksa syarat berhenti perulangannya, dan jangan menghitung ulang seluruh tabel jarak "
+    "untuk setiap data."
+)
 PLACE = re.compile(r"<(sel ke-\d+)> ")  # how the file name of a notebook's code begins
 
 
@@ -108,9 +112,7 @@ def call(
         with redirect_stdout(_Sink()), warnings.catch_warnings(action="ignore"):
             return observe(counted, *inputs) if observe else counted(*inputs)
     except _TooLong:
-        return Failure(
-            "Fungsi Anda tidak kunjung selesai. Periksa syarat berhenti perulangannya.", True
-        )
+        return Failure(f"Fungsi Anda tidak kunjung selesai. {WHY_ENDLESS}", True)
     except (Exception, SystemExit) as error:
         return Failure(_described(error, own))
 
