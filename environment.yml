@@ -12,6 +12,7 @@ dependencies:
   - jupyterlab>=4.2
   - matplotlib-base>=3.10
   - nbclient>=0.10
+  - nbconvert>=7.16
   - nbformat>=5.10
   - numpy>=2.0
   - pandas>=2.2
@@ -37,4 +38,5 @@ dependencies:
       - clevercsv>=0.8
       - import-linter>=2.1
       - playwright>=1.50
+      - ziamath>=0.12
       - --editable .

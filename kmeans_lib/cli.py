@@ -79,6 +79,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             _solve(vars(arguments))
         elif arguments.command in ("assign", "grade", "exam"):
             print(_for_a_class(arguments))
+        elif arguments.command == "site":
+            _site(course_folder(arguments.folder), arguments.out)
         elif arguments.command == "lab":
             _lab(course_folder(arguments.folder), extra)
         else:
@@ -119,7 +121,9 @@ def _parser() -> argparse.ArgumentParser:
     refresh = commands.add_parser(
         "refresh", help="turunkan latihan dari solusinya, dan perbarui keluaran semua notebook"
     )
-    for command in (lab, refresh):
+    site = commands.add_parser("site", help="jadikan kuliah halaman dan salindia tanpa internet")
+    site.add_argument("--out", type=Path, required=True, metavar="SITUS", help="folder hasilnya")
+    for command in (lab, refresh, site):
         where = "folder notebook (bawaan: materi kuliah)"
         command.add_argument("folder", nargs="?", type=Path, metavar="FOLDER", help=where)
     return parser
@@ -219,6 +223,15 @@ def _lab(folder: Path, options: Sequence[str]) -> None:
     from kmeans_lib.course.lab import open_lab
 
     open_lab(folder, options)
+
+
+def _site(folder: Path, out: Path) -> None:
+    from kmeans_lib.course.site.build import build_site
+
+    print("Menjalankan semua kuliah dan menggambar peraganya. Tunggu beberapa menit.", flush=True)
+    for path in build_site(folder, out.expanduser()):
+        print(path.name, flush=True)
+    print(f'Selesai. Buka "{path}" dengan peramban.')
 
 
 def _refresh(folder: Path) -> None:

@@ -152,6 +152,10 @@ class Player(ui.HBox):
         traitlets.link((self._slider, "value"), (self, "value"))
         traitlets.link((self._slider, "value"), (self._play, "value"))
 
+    @property
+    def last(self) -> int:
+        return self._slider.max
+
     def set_last(self, last: int) -> None:
         """Change the number of frames. A player that was at the end stays at the end."""
         value = last if self.value == self._slider.max else min(self.value, last)

@@ -8,7 +8,7 @@ until the kernel has answered. Drawing on a timer or a thread would defeat this.
 
 import base64
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,6 +16,7 @@ from html import escape
 
 import ipywidgets as ui
 from IPython.display import display
+from PIL import Image
 from traitlets import TraitError
 
 from kmeans_lib.core.errors import InputError
@@ -133,12 +134,23 @@ class Explorer(ui.VBox):
                         control.value = value
             self.redraw()
 
+    def frame_after(self, moves: Iterable[tuple[ui.Widget, str, object]]) -> Frame:
+        """Isi peraga sesudah setiap (pengaturan, sifat, nilai) diterapkan, tanpa menampilkannya."""
+        with self._pause():
+            for control, trait, value in moves:
+                setattr(control, trait, value)
+            return self._make_frame()
+
+    def paint(self, panel: Panel) -> Image.Image:
+        """Gambar sebuah panel. Hasilnya berlaku sampai panel berikutnya digambar."""
+        return self._canvas(panel.backdrop).paint(panel)
+
     def _show_pictures(self, frame: Frame) -> None:
         for box, panels in [(self._row, frame.panels), (self._strip, frame.strip)]:
             if len(box.children) != len(panels):
                 box.children = [ui.Image(format="jpeg", layout={"margin": "0"}) for _ in panels]
             for picture, panel in zip(box.children, panels, strict=True):
-                picture.value = as_jpeg(self._canvas(panel.backdrop).paint(panel))
+                picture.value = as_jpeg(self.paint(panel))
                 _fit(picture, [panel])
         _fit(self._holder, frame.panels)
 
@@ -163,7 +175,7 @@ class Explorer(ui.VBox):
         bundle: dict[str, object] = {WIDGET_VIEW: view, "text/plain": "<Peraga>"}
         if frame := self.frame:
             rows = [
-                [self._canvas(panel.backdrop).paint(panel).convert("RGB") for panel in panels]
+                [self.paint(panel).convert("RGB") for panel in panels]
                 for panels in (frame.panels, frame.strip)
             ]
             still = still_png(frame.title, rows, [*frame.notes, STILL_NOTE])

@@ -1,0 +1,26 @@
+"""A lecture's cells, for a reader who cannot run them."""
+
+import re
+
+from nbformat import NotebookNode
+
+from kmeans_lib.course.derive import LECTURERS_ONLY
+
+LEFT_OUT = {"siapkan", LECTURERS_ONLY}  # tags
+RUN_ALL = re.compile(r"[^.\n]*\*\*Run ▸ Run All Cells\*\*[^.\n]*\. ?")
+NOT_DONE = re.compile(r"^done = False$", re.MULTILINE)
+
+
+def for_readers(notebook: NotebookNode) -> NotebookNode:
+    """The answers that wait for `done = True` are computed, and marked to be shown folded."""
+    notebook.cells = [
+        cell
+        for cell in notebook.cells
+        if cell.cell_type != "raw" and not LEFT_OUT & {*cell.metadata.get("tags", [])}
+    ]
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = RUN_ALL.sub("", cell.source)
+        else:
+            cell.source, cell.metadata["answers"] = NOT_DONE.subn("done = True", cell.source)
+    return notebook

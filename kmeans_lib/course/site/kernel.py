@@ -1,0 +1,61 @@
+"""Running the lectures in a kernel whose explorers display recordings."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbconvert.filters.ansi import strip_ansi
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
+
+from kmeans_lib.core.errors import InputError
+
+CELL_SECONDS = 600  # one cell may draw a hundred frames, on an old laptop
+NUMBER = re.compile(r"\d+(?:,\d+)?")
+RECORD = "__import__('kmeans_lib.course.site.recording', fromlist=['*']).record_explorers({}, {})"
+
+
+@contextmanager
+def lecture_runner(
+    folder: Path, most_notches: int
+) -> Iterator[Callable[[NotebookNode, Path], None]]:
+    """A function that fills in a notebook's outputs. One kernel serves all: each start is slow."""
+    client = NotebookClient(
+        new_notebook(),
+        kernel_name="python3",
+        timeout=CELL_SECONDS,
+        store_widget_state=False,
+        coalesce_streams=True,
+        extra_arguments=["--log-level=ERROR"],
+        resources={"metadata": {"path": str(folder)}},
+    )
+
+    def execute(cell: NotebookNode) -> None:
+        client.nb.cells = [cell]
+        client.execute_cell(cell, 0, store_history=False)
+
+    def run(notebook: NotebookNode, path: Path) -> None:
+        try:
+            execute(new_code_cell("%reset -f"))
+            for place, cell in enumerate(notebook.cells):
+                if cell.cell_type == "code":
+                    named = _numbers_around(notebook.cells, place)
+                    execute(new_code_cell(RECORD.format(most_notches, named)))
+                    execute(cell)
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            raise InputError(
+                f'Sebuah sel di "{path}" gagal sehingga halamannya tidak dibuat. '
+                f"Perbaiki sel itu, lalu ulangi.\n{strip_ansi(str(error))}"
+            ) from None
+
+    with client.setup_kernel():
+        yield run
+
+
+def _numbers_around(cells: list[NotebookNode], place: int) -> list[str]:
+    """Those of the question before a cell and the explanation after it: a slider must have them."""
+    around = cells[max(place - 1, 0) : place + 2]
+    return NUMBER.findall(" ".join(c.source for c in around if c.cell_type == "markdown"))

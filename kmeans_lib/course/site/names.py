@@ -1,0 +1,13 @@
+"""The site's file names. It is one flat folder, so a name is also a link."""
+
+from pathlib import Path
+
+INDEX = "index.html"
+
+
+def page(notebook: Path) -> str:
+    return f"{notebook.stem}.html"
+
+
+def deck(notebook: Path) -> str:
+    return f"{notebook.stem}_salindia.html"

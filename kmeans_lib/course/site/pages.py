@@ -1,0 +1,79 @@
+"""Notebooks through nbconvert and the templates. Each file holds all that it needs.
+
+A phone opens a file from a chat or a file manager alone, with no access to its neighbours, so
+the style sheet, the scripts and the pictures are all inside it.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbconvert.exporters.templateexporter import TemplateExporter
+from nbconvert.filters.highlight import Highlight2HTML
+from nbformat import NotebookNode
+from nbformat.v4 import new_notebook
+
+from kmeans_lib.course.folders import FIRST_NOTEBOOK
+from kmeans_lib.course.site import names
+from kmeans_lib.course.site.pictures import still
+from kmeans_lib.course.site.prose import prose
+from kmeans_lib.course.site.recording import RECORDING
+from kmeans_lib.course.site.slides import in_slides
+from kmeans_lib.report.html import STYLE
+
+TEMPLATES = Path(__file__).with_name("templates")
+SIGNATURE = '<meta name="generator" content="kmeans site">'
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of the table of contents."""
+
+    source: Path
+    title: str
+    has_deck: bool
+
+    @property
+    def page(self) -> str:
+        return names.page(self.source)
+
+    @property
+    def deck(self) -> str:
+        return names.deck(self.source)
+
+
+def title_of(notebook: NotebookNode) -> str:
+    text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    return found[1] if (found := re.search(r"^# (.+)", text, re.MULTILINE)) else ""
+
+
+def index(contents: Sequence[Entry]) -> str:
+    return _export("index", new_notebook(), title="Kuliah K-Means", contents=contents)
+
+
+def page(notebook: NotebookNode, entry: Entry, contents: Sequence[Entry]) -> str:
+    links = {each.source.resolve(): each.page for each in contents}
+    return _lesson("page", notebook, entry, links)
+
+
+def deck(notebook: NotebookNode, entry: Entry, contents: Sequence[Entry]) -> str:
+    links = {each.source.resolve(): each.deck if each.has_deck else each.page for each in contents}
+    return _lesson("deck", in_slides(notebook), entry, links)
+
+
+def _lesson(template: str, notebook: NotebookNode, entry: Entry, links: dict[Path, str]) -> str:
+    folder = entry.source.parent
+    opening = {(place / FIRST_NOTEBOOK).resolve(): names.INDEX for place in (folder, folder.parent)}
+    return _export(template, notebook, title=entry.title, entry=entry, links=opening | links)
+
+
+def _export(template: str, notebook: NotebookNode, **site: object) -> str:
+    exporter = TemplateExporter(
+        template_name="base",
+        template_file=f"{template}.html.j2",
+        extra_template_paths=[str(TEMPLATES)],
+        filters={"prose": prose, "still": still, "highlight": Highlight2HTML("ipython3")},
+    )
+    shared = {"signature": SIGNATURE, "style": STYLE, "index": names.INDEX, "recording": RECORDING}
+    return exporter.from_notebook_node(notebook, {"site": shared | site})[0]

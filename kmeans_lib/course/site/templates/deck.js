@@ -1,0 +1,101 @@
+
+// One slide at a time. Without this script the slides stand under each other, and still read.
+(function () {
+  const WIDE = 800; // pixels from which a screen is taken for a projector or a laptop
+  const SMALLEST = 0.66; // a slide shrinks to this share of its type size, and scrolls beyond it
+  const deck = document.querySelector(".deck");
+  const slides = Array.from(deck.children);
+  const byId = (id) => document.getElementById(id);
+  let current = 0;
+
+  const fragments = () => Array.from(slides[current].querySelectorAll(".fragment"));
+  const below = () => deck.scrollHeight - deck.clientHeight - deck.scrollTop;
+
+  function fit() {
+    const slide = slides[current];
+    slide.style.fontSize = "";
+    slide.querySelectorAll(".frame").forEach((frame) => (frame.style.minHeight = ""));
+    if (window.innerWidth < WIDE) return;
+    slide.classList.add("measuring");
+    for (let size = 1; size >= SMALLEST && deck.scrollHeight > deck.clientHeight; size -= 0.03) {
+      slide.style.fontSize = size + "em";
+    }
+    slide.classList.remove("measuring");
+  }
+
+  function topic() {
+    const headings = slides.slice(0, current + 1).map((slide) => slide.querySelector("h1, h2"));
+    const latest = headings.filter(Boolean).pop();
+    return latest ? latest.textContent : "";
+  }
+
+  function open(number, revealed) {
+    current = Math.max(0, Math.min(number, slides.length - 1));
+    slides.forEach((slide, i) => (slide.hidden = i !== current));
+    fragments().forEach((fragment) => fragment.classList.toggle("waiting", !revealed));
+    fit();
+    deck.scrollTop = 0;
+    byId("topic").textContent = topic();
+    byId("count").textContent = current + 1 + " / " + slides.length;
+    showWhatIsNext();
+    location.replace("#" + (current + 1));
+  }
+
+  function showWhatIsNext() {
+    byId("next").textContent = below() > 24 ? "↓" : "→";
+  }
+
+  // One key shows everything in turn, since a presenter's remote has no other.
+  function next() {
+    const waiting = slides[current].querySelector(".waiting");
+    if (below() > 24) {
+      deck.scrollTop += 0.8 * deck.clientHeight;
+    } else if (waiting) {
+      waiting.classList.remove("waiting");
+      waiting.scrollIntoView({ block: "nearest" });
+    } else if (current < slides.length - 1) {
+      open(current + 1, false);
+    }
+    showWhatIsNext();
+  }
+
+  function previous() {
+    if (deck.scrollTop > 0) deck.scrollTop -= 0.8 * deck.clientHeight;
+    else if (current > 0) open(current - 1, true);
+  }
+
+  const first = () => open(0, false);
+  const final = () => open(slides.length - 1, true);
+  const anywhere = { PageDown: next, PageUp: previous };
+  const outsideControls = {
+    ArrowRight: next, ArrowDown: next, ArrowLeft: previous, ArrowUp: previous, Home: first, End: final,
+  };
+
+  document.addEventListener("keydown", function (event) {
+    const action =
+      anywhere[event.key] ||
+      (!event.target.matches("input, select") && outsideControls[event.key]) ||
+      (event.key === " " && !event.target.matches("button, summary, select") && next);
+    if (action && !event.altKey && !event.ctrlKey && !event.metaKey) {
+      event.preventDefault();
+      action();
+    }
+  });
+
+  const asked = () => (parseInt(location.hash.slice(1), 10) || 1) - 1;
+  window.addEventListener("hashchange", () => asked() !== current && open(asked(), false));
+  window.addEventListener("resize", fit);
+  deck.addEventListener("scroll", showWhatIsNext);
+  deck.addEventListener("toggle", showWhatIsNext, true);
+  byId("next").addEventListener("click", next);
+  byId("previous").addEventListener("click", previous);
+  byId("whole-screen").addEventListener("click", function () {
+    this.blur(); // or the space bar would press it again
+    if (document.fullscreenElement) document.exitFullscreen();
+    else document.documentElement.requestFullscreen();
+  });
+  byId("next").hidden = byId("previous").hidden = false;
+  byId("whole-screen").hidden = !document.fullscreenEnabled;
+  document.body.classList.add("presenting");
+  open(asked(), false);
+})();
