@@ -1,14 +1,16 @@
 """TeX as SVG, drawn once here. MathML would need a recent browser and a font that phones lack."""
 
+import re
 from functools import cache
 from xml.etree import ElementTree
 
-import ziamath
+from ziamath.zmath import Latex
 
 from kmeans_lib.core.errors import InputError
 
 SIZE = 24  # units of the drawing to one em
 LARGER = 1.12  # than the text around it, whose letters are taller
+GLYPH = re.compile(r'<symbol id="(STIX\w+)".*?</symbol>')
 
 
 def inline(tex: str) -> str:
@@ -24,6 +26,13 @@ def displayed(tex: str) -> str:
     return f'<span class="formulas">{drawn}</span>'
 
 
+def with_shared_glyphs(page: str) -> str:
+    """Each formula brings the outlines of its letters. A page needs each outline once."""
+    glyphs = "".join({found[1]: found[0] for found in GLYPH.finditer(page)}.values())
+    store = f'<svg class="glyphs" aria-hidden="true">{glyphs}</svg>'
+    return GLYPH.sub("", page).replace("<body>", f"<body>{store}", 1)
+
+
 def _is_whole(tex: str) -> bool:
     pairs = [("{", "}"), (r"\left", r"\right"), (r"\begin", r"\end")]
     return all(tex.count(opening) == tex.count(closing) for opening, closing in pairs)
@@ -32,7 +41,7 @@ def _is_whole(tex: str) -> bool:
 @cache
 def _svg(tex: str, in_a_line: bool) -> str:
     try:
-        drawing = ziamath.Latex(tex.strip(), size=SIZE, inline=in_a_line).svgxml()
+        drawing = Latex(tex.strip(), size=SIZE, inline=in_a_line).svgxml()
     except Exception:  # its parser has no common base for its errors
         raise InputError(f"Rumus ${tex}$ tidak dapat digambar. Periksa penulisannya.") from None
     _, top, width, height = map(float, drawing.attrib["viewBox"].split())

@@ -4,6 +4,7 @@ A phone opens a file from a chat or a file manager alone, with no access to its 
 the style sheet, the scripts and the pictures are all inside it.
 """
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from nbformat.v4 import new_notebook
 
 from kmeans_lib.course.folders import FIRST_NOTEBOOK
 from kmeans_lib.course.site import names
+from kmeans_lib.course.site.formulas import with_shared_glyphs
 from kmeans_lib.course.site.pictures import still
 from kmeans_lib.course.site.prose import prose
 from kmeans_lib.course.site.recording import RECORDING
@@ -73,7 +75,18 @@ def _export(template: str, notebook: NotebookNode, **site: object) -> str:
         template_name="base",
         template_file=f"{template}.html.j2",
         extra_template_paths=[str(TEMPLATES)],
-        filters={"prose": prose, "still": still, "highlight": Highlight2HTML("ipython3")},
+        filters={
+            "prose": prose,
+            "still": still,
+            "as_script": _as_script,
+            "highlight": Highlight2HTML("ipython3"),
+        },
     )
     shared = {"signature": SIGNATURE, "style": STYLE, "index": names.INDEX, "recording": RECORDING}
-    return exporter.from_notebook_node(notebook, {"site": shared | site})[0]
+    return with_shared_glyphs(exporter.from_notebook_node(notebook, {"site": shared | site})[0])
+
+
+def _as_script(value: object) -> str:
+    """JSON that cannot end its <script>. Jinja's `tojson` spends six bytes on every < and >."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return text.replace("</", "<\\/").replace("<!", "\\u003c!")

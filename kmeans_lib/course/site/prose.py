@@ -32,6 +32,13 @@ class _Renderer(IPythonRenderer):
         )
         self._folder, self._links = folder, links
 
+    def block_html(self, html: str) -> str:
+        """Embedding pictures reparses the fragment, which would close an open <details>."""
+        return super().block_html(html) if "<img" in html else html
+
+    def inline_html(self, html: str) -> str:
+        return super().inline_html(html) if "<img" in html else html
+
     def inline_math(self, body: str) -> str:
         return formulas.inline(body)
 

@@ -111,9 +111,10 @@ class _Recorder:
         notes = to_html(map(Paragraph, frame.notes), None)
         text = to_html([Section(frame.title, [*frame.beside, *frame.below])], TABLE_ROWS)
         return (
-            f'<figure {width_style(sum(DPI * p.backdrop.size[0] for p in frame.panels))}>\n'
+            f"<figure {width_style(sum(DPI * p.backdrop.size[0] for p in frame.panels))}>\n"
             f'<div class="panels" role="img" aria-label="{escape(frame.title)}">\n{panels}\n</div>'
-            f'<div class="panels">\n{strip}\n</div><figcaption>{notes}</figcaption></figure>\n{text}'
+            f'<div class="panels">\n{strip}\n</div><figcaption>{notes}</figcaption></figure>'
+            f"\n{text}"
         )
 
 

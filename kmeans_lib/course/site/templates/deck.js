@@ -2,7 +2,8 @@
 // One slide at a time. Without this script the slides stand under each other, and still read.
 (function () {
   const WIDE = 800; // pixels from which a screen is taken for a projector or a laptop
-  const SMALLEST = 0.66; // a slide shrinks to this share of its type size, and scrolls beyond it
+  const SIZES = [1, 0.94, 0.88, 0.82, 0.77, 0.73, 0.69, 0.66]; // shares of the full type size
+  const SCROLLING = 0.82; // for a slide that fits at none of them
   const deck = document.querySelector(".deck");
   const slides = Array.from(deck.children);
   const byId = (id) => document.getElementById(id);
@@ -11,14 +12,25 @@
   const fragments = () => Array.from(slides[current].querySelectorAll(".fragment"));
   const below = () => deck.scrollHeight - deck.clientHeight - deck.scrollTop;
 
+  // The largest type at which the whole slide shows, with its output under the text or beside it.
   function fit() {
     const slide = slides[current];
-    slide.style.fontSize = "";
-    slide.querySelectorAll(".frame").forEach((frame) => (frame.style.minHeight = ""));
-    if (window.innerWidth < WIDE) return;
-    slide.classList.add("measuring");
-    for (let size = 1; size >= SMALLEST && deck.scrollHeight > deck.clientHeight; size -= 0.03) {
+    const boxes = Array.from(slide.querySelectorAll(".wide, .sheet, pre"));
+    const hasOneOutput = slide.querySelectorAll(".code").length === 1;
+    const canSplit = hasOneOutput && slide.querySelector(".markdown") && !slide.querySelector(".explorer");
+
+    function fits(size, split) {
       slide.style.fontSize = size + "em";
+      slide.classList.toggle("split", split);
+      const clipped = boxes.some((box) => box.scrollWidth > box.clientWidth + 2);
+      return !clipped && deck.scrollHeight <= deck.clientHeight;
+    }
+
+    slide.querySelectorAll(".frame").forEach((frame) => (frame.style.minHeight = ""));
+    slide.classList.add("measuring");
+    if (window.innerWidth < WIDE) fits(1, false);
+    else if (!SIZES.some((size) => fits(size, false) || (canSplit && fits(size, true)))) {
+      fits(slide.querySelector(".explorer") ? SIZES[SIZES.length - 1] : SCROLLING, false);
     }
     slide.classList.remove("measuring");
   }
