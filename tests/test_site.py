@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -32,6 +33,10 @@ LECTURES = notebooks_in(CHECKOUT_NOTEBOOKS / "kuliah")
 PHONE, PROJECTOR = {"width": 390, "height": 844}, {"width": 1280, "height": 720}
 both_screens = pytest.mark.parametrize("screen", [PHONE, PROJECTOR], ids=["390", "1280"])
 
+WITH_FOUR_NOTCHES = """
+import functools, kmeans_lib.course.site.build as site
+site.build_site = functools.partial(site.build_site, most_notches=4)
+"""
 PICTURES = "frame => [...frame.querySelectorAll('img')].map(image => image.src)"
 STICKS_OUT = """() => [document.documentElement, document.querySelector('main')]
     .some(box => box.scrollWidth > box.clientWidth)"""
@@ -138,7 +143,7 @@ def test_every_page_and_deck_works_offline(site, visit, lecture, ending, screen)
     cells = read_notebook(lecture).cells
     assert_reads_well(page)
     text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    assert page.locator(".formula").count() >= len(re.findall(r"\$[^$]+\$", text))
+    assert page.locator(".formula").count() >= len(re.findall(r"\$\$[^$]+\$\$|\$[^$]+\$", text))
     assert page.locator("details:has(> summary:only-child)").count() == 0
 
     calls = re.findall(r"^km\.widgets\.(\w+)", "\n".join(c.source for c in cells), re.M)
@@ -207,12 +212,13 @@ def own_site(browser, tmp_path_factory):
         tagged(new_markdown_cell("RAHASIA"), "dosen"),
         new_code_cell("done = False\nif done:\n    print('jawabannya', 6 * 7)"),
     )
-    if os.name != "nt":  # where making a link needs no special right
+    if os.name != "nt":  # there, making a link takes a special right
         (course / "kuliah/pintasan.ipynb").symlink_to(key)
     (out := course.parent / "situs saya").mkdir()
     (out / "catatan.txt").write_bytes(b"milik saya")
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    subprocess.run([*KMEANS, "site", course, "--out", out], env=os.environ | ascii_only, check=True)
+    command = [sys.executable, "-c", WITH_FOUR_NOTCHES + KMEANS[-1], "site", course, "--out", out]
+    subprocess.run(command, env=os.environ | ascii_only, check=True)
     return out
 
 
@@ -234,7 +240,7 @@ def test_nothing_of_the_lecturers_is_published_or_harmed(own_site, visit):
 def test_a_page_sent_alone_shows_what_the_library_computes(own_site, visit, tmp_path):
     page = visit(shutil.copy(own_site / "01 uji #1.html", tmp_path / "kiriman.html"), PHONE)
     frame, kcb = page.locator(".frame"), page.locator("label", has_text="C1 awal: KCB")
-    assert "SSE = 1108,33" in frame.inner_text()
+    assert "SSE ≈ 1108,33" in frame.inner_text()
     kcb.locator("input").press("ArrowLeft")
     assert kcb.locator("output").inner_text() == "59"
     assert "SSE = 1250" in frame.inner_text()

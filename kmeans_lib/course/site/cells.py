@@ -4,9 +4,10 @@ import re
 
 from nbformat import NotebookNode
 
+from kmeans_lib.course import setup_cell
 from kmeans_lib.course.derive import LECTURERS_ONLY
 
-LEFT_OUT = {"siapkan", LECTURERS_ONLY}  # tags
+LEFT_OUT = {setup_cell.TAG, LECTURERS_ONLY}  # tags
 RUN_ALL = re.compile(r"[^.\n]*\*\*Run ▸ Run All Cells\*\*[^.\n]*\. ?")
 NOT_DONE = re.compile(r"^done = False$", re.MULTILINE)
 

@@ -110,11 +110,11 @@ class _Recorder:
         )
         notes = to_html(map(Paragraph, frame.notes), None)
         text = to_html([Section(frame.title, [*frame.beside, *frame.below])], TABLE_ROWS)
+        width = width_style(sum(DPI * panel.backdrop.size[0] for panel in frame.panels))
         return (
-            f"<figure {width_style(sum(DPI * p.backdrop.size[0] for p in frame.panels))}>\n"
-            f'<div class="panels" role="img" aria-label="{escape(frame.title)}">\n{panels}\n</div>'
-            f'<div class="panels">\n{strip}\n</div><figcaption>{notes}</figcaption></figure>'
-            f"\n{text}"
+            f'<figure {width}>\n<div class="panels" role="img" aria-label="{escape(frame.title)}">'
+            f"\n{panels}\n</div><figcaption>{notes}</figcaption></figure>\n{text}\n"
+            f'<div class="panels strip">\n{strip}\n</div>'
         )
 
 

@@ -15,7 +15,9 @@
   // The largest type at which the whole slide shows, with its output under the text or beside it.
   function fit() {
     const slide = slides[current];
-    const boxes = Array.from(slide.querySelectorAll(".wide, .sheet, pre"));
+    const boxes = Array.from(slide.querySelectorAll(".wide, .sheet, pre")).filter(
+      (box) => !box.closest("details:not([open])")
+    );
     const hasOneOutput = slide.querySelectorAll(".code").length === 1;
     const canSplit = hasOneOutput && slide.querySelector(".markdown") && !slide.querySelector(".explorer");
 
