@@ -297,6 +297,13 @@ def test_a_rebuild_replaces_its_own_pages_and_names_the_lecture_that_fails(
     assert "Judul baru" in (out / "01 uji #1.html").read_text("utf-8")
 
 
+def test_sharing_outlines_loses_no_letter_after_a_space():
+    drawn = formulas.displayed(r"\text{jumlah } D^2 \text{ semua}")
+    store, formula = formulas.with_shared_glyphs(f"<body>{drawn}").split("</svg>", 1)
+    assert formula.count("<use") == drawn.count("<use") > 12
+    assert store.count("<symbol") == drawn.count("<symbol")
+
+
 def test_a_formula_that_cannot_be_drawn_is_quoted():
     with pytest.raises(km.InputError, match=r"\$x\^\$ tidak dapat digambar"):
         formulas.inline("x^")

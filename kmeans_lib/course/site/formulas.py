@@ -10,7 +10,7 @@ from kmeans_lib.core.errors import InputError
 
 SIZE = 24  # units of the drawing to one em
 LARGER = 1.12  # than the text around it, whose letters are taller
-GLYPH = re.compile(r'<symbol id="(STIX\w+)".*?</symbol>')
+GLYPH = re.compile(r'<symbol id="(STIX\w+)"[^>]*?(?:/>|>.*?</symbol>)')  # a space's is empty
 
 
 def inline(tex: str) -> str:

@@ -13,6 +13,7 @@ REMARK = 520  # characters at most
 STARTS = ("slide", "subslide")
 OFF_STAGE = ("skip", "notes")
 FENCE_OR_HEADING = re.compile(r"^```.*?^```|^(?=## )", re.MULTILINE | re.DOTALL)
+ABOUT_CODE = re.compile("NumPy|scikit-learn|Python")  # in the heading of a section
 ONLY_A_HEADING = re.compile(r"#+ .*")
 
 
@@ -33,13 +34,19 @@ def in_slides(notebook: NotebookNode) -> NotebookNode:
             cell.metadata.role = ""
         elif _is_remark(cell, after) and _is_still(before):
             cell.metadata.role = "fragment"
+    heading = ""
+    for cell in deck.cells:
+        if cell.cell_type == "markdown" and cell.source.startswith("## "):
+            heading = cell.source.partition("\n")[0]
+        cell.metadata.teaches_code = bool(ABOUT_CODE.search(heading))
     return deck
 
 
 def _is_remark(cell: NotebookNode, after: NotebookNode | None) -> bool:
     """A short text that would have a slide to itself."""
     alone = after is None or after.metadata.role == "slide"
-    return alone and cell.cell_type == "markdown" and len(cell.source) <= REMARK
+    short = len(cell.source) <= REMARK or cell.source.startswith("<details>")
+    return alone and short and cell.cell_type == "markdown"
 
 
 def _is_still(cell: NotebookNode) -> bool:
