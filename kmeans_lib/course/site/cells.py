@@ -10,6 +10,7 @@ from kmeans_lib.course.derive import LECTURERS_ONLY
 LEFT_OUT = {setup_cell.TAG, LECTURERS_ONLY}  # tags
 RUN_ALL = re.compile(r"[^.\n]*\*\*Run ▸ Run All Cells\*\*[^.\n]*\. ?")
 NOT_DONE = re.compile(r"^done = False$", re.MULTILINE)
+SWITCH = re.compile(r"\w+ = False\nif ")  # a cell that waits for its reader to turn it on
 
 
 def for_readers(notebook: NotebookNode) -> NotebookNode:
@@ -24,4 +25,5 @@ def for_readers(notebook: NotebookNode) -> NotebookNode:
             cell.source = RUN_ALL.sub("", cell.source)
         else:
             cell.source, cell.metadata["answers"] = NOT_DONE.subn("done = True", cell.source)
+            cell.metadata["switched_off"] = bool(SWITCH.match(cell.source))
     return notebook
