@@ -55,7 +55,7 @@ class Paper:
             task = thaw(stored["task"])
             parts: list[Block | Code] = [*blocks_of(task.prompt)]
             if isinstance(task, Function):
-                parts += [Paragraph("Contoh:"), task.example(name, len(task.inputs) // 2)]
+                parts += [Paragraph("Contoh:"), task.example(name)]
             return Note(f"Soal untuk NIM {self._script.nim} (bobot {stored['points']:g})", parts)
 
         return self._about(name, shown)
@@ -148,8 +148,7 @@ def _unmarked(block: Any) -> Any:
     if isinstance(block, Beside):
         return Beside([*map(_unmarked, block.tables)])
     if isinstance(block, Table):
-        rows = map(block.rows.make, range(block.rows.count))
-        plain = [[replace(cell, mark="") for cell in row] for row in rows]
+        plain = [[replace(cell, mark="") for cell in row] for row in block.rows]
         return table_of(block.caption, block.header, plain)
     return block
 
@@ -158,6 +157,4 @@ def _texts(block: Block) -> Iterator[str]:
     tables = block.tables if isinstance(block, Beside) else [block]
     for table in tables:
         if isinstance(table, Table):
-            yield from (
-                cell.text for row in range(table.rows.count) for cell in table.rows.make(row)
-            )
+            yield from (cell.text for row in table.rows for cell in row)
