@@ -27,6 +27,8 @@ def lecture_runner(
         new_notebook(),
         kernel_name="python3",
         timeout=CELL_SECONDS,
+        iopub_timeout=CELL_SECONDS,  # past this, a large output would be dropped in silence
+        shutdown_kernel="immediate",  # after Ctrl+C it is busy, and would print a traceback
         store_widget_state=False,
         coalesce_streams=True,
         extra_arguments=["--log-level=ERROR"],
