@@ -26,7 +26,7 @@ from kmeans_lib.course.site.build import build_site
 from kmeans_lib.course.site.recording import RECORDING
 from kmeans_lib.course.site.settings import Dial, settings_of
 from kmeans_lib.course.site.slides import in_slides
-from tests.browser import CHROMIUM, KMEANS, QUIET
+from tests.browser import CHROMIUM, QUIET
 from tests.programs import needs
 
 LECTURES = notebooks_in(CHECKOUT_NOTEBOOKS / "kuliah")
@@ -36,6 +36,8 @@ both_screens = pytest.mark.parametrize("screen", [PHONE, PROJECTOR], ids=["390",
 WITH_FOUR_NOTCHES = """
 import functools, kmeans_lib.course.site.build as site
 site.build_site = functools.partial(site.build_site, most_notches=4)
+from kmeans_lib.cli import main
+raise SystemExit(main())
 """
 PICTURES = "frame => [...frame.querySelectorAll('img')].map(image => image.src)"
 STICKS_OUT = """() => [document.documentElement, document.querySelector('main')]
@@ -124,12 +126,16 @@ def assert_reads_well(page):
     )
 
 
+def next_key(control):
+    return "End" if control.get_attribute("type") == "range" else "ArrowDown"
+
+
 def picture_changes(explorer):
-    """When its controls are moved by keyboard, each to the end where it is not."""
+    """When its controls are moved by keyboard, one after the other."""
     frame = explorer.locator(".frame")
     before = frame.evaluate(PICTURES)
     for control in explorer.locator("input, select").all():
-        control.press("End" if control.input_value() == "0" else "Home")
+        control.press("Home" if control.input_value() != "0" else next_key(control))
         if frame.evaluate(PICTURES) != before:
             return True
     return False
@@ -152,6 +158,7 @@ def test_every_page_and_deck_works_offline(site, visit, lecture, ending, screen)
         if name == "upload":
             assert "jalankan notebook" in explorer.inner_text()
         else:
+            assert explorer.locator("input:disabled").count() == (name == "stop_rules")
             assert picture_changes(explorer), name
         assert not page.evaluate(STICKS_OUT)
 
@@ -217,7 +224,7 @@ def own_site(browser, tmp_path_factory):
     (out := course.parent / "situs saya").mkdir()
     (out / "catatan.txt").write_bytes(b"milik saya")
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    command = [sys.executable, "-c", WITH_FOUR_NOTCHES + KMEANS[-1], "site", course, "--out", out]
+    command = [sys.executable, "-c", WITH_FOUR_NOTCHES, "site", course, "--out", out]
     subprocess.run(command, env=os.environ | ascii_only, check=True)
     return out
 

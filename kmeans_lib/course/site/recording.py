@@ -53,7 +53,10 @@ class _Recorder:
         steps = self._steps(self.start)
         dials = [*map(self._dial, self.choosers)]
         settings = settings_of(dials, 1 if self.shows_results else len(steps), self.most)
-        takes = [self._take(setting) for setting in settings]
+        takes, locked = [], []
+        for setting in settings:
+            takes.append(self._take(setting))
+            locked.append([i for i, chooser in enumerate(self.choosers) if chooser.disabled])
         self.explorer.reset()
 
         notches = [sorted(set(column)) for column in zip(*settings, strict=True)]
@@ -68,6 +71,7 @@ class _Recorder:
             "film": {
                 "settings": places,
                 "takes": takes,
+                "locked": locked,
                 "start": [settings.index(self.start), steps.index(self.step)],
                 "lines": [*self.lines],
             },

@@ -10,6 +10,7 @@ from itertools import product
 
 Setting = tuple[int, ...]
 
+SHORT = 4  # a dial with no more notches than this is kept whole
 FRAMES_PER_NOTCH = 4  # an explorer's allowance of frames, for each notch that a slider may keep
 
 
@@ -23,6 +24,7 @@ class Dial:
 
     def thinned(self, most: int) -> list[int]:
         """The start, the ends and the named notches, then always the middle of the widest gap."""
+        most = self.count if self.count <= SHORT else most
         kept = [*dict.fromkeys([self.start, self.count - 1, 0, *self.named])][:most]
         while len(kept) < min(most, self.count):
             kept.append(max(range(self.count), key=lambda n: min(abs(n - k) for k in kept)))

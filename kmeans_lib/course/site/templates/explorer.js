@@ -14,6 +14,7 @@ document.querySelectorAll(".explorer > form").forEach(function (form) {
   function showControls() {
     dials.forEach(function (dial, i) {
       dial.value = film.settings[take][i];
+      dial.disabled = film.locked[take].includes(i);
       if (dial.dataset.labels) {
         const label = JSON.parse(dial.dataset.labels)[dial.value];
         dial.nextElementSibling.textContent = label;
