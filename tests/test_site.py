@@ -258,7 +258,7 @@ def test_a_page_sent_alone_shows_what_the_library_computes(own_site, visit, tmp_
     page.get_by_role("button", name="Mundur").click()
     data = km.load("nilai_mahasiswa").rename(index={"Udin": "</script><!--"})
     run = km.kmeans(data, 2, init=[[60, 50], [80, 70]])
-    live = km.widgets.stepper(run, controls="start", step=3)
+    live = km.widgets.stepper(run, controls="start", step=2)  # four notches: 0, 1, 2 and the last
     assert frame.locator("h3").inner_text() == live.frame.title
     layers = (
         Image.open(io.BytesIO(base64.b64decode(source.partition(",")[2]))).convert("RGBA")
