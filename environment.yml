@@ -13,6 +13,7 @@ dependencies:
   - jupyterlab>=4.2
   - matplotlib-base>=3.10
   - nbclient>=0.10
+  - nbconvert>=7.16
   - nbformat>=5.10
   - numpy>=2.0
   - pandas>=2.2
@@ -39,4 +40,5 @@ dependencies:
       - import-linter>=2.1
       - jupyterlab-language-pack-id-ID>=4.2
       - playwright>=1.50
+      - ziamath>=0.12
       - --editable .
