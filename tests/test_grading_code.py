@@ -23,6 +23,9 @@ from tests.classes import (
 LIMITS = Limits(cpu_seconds=2)
 FULL = {"distances": 15, "assign": 15, "update": 15, "sse": 15, "bcv": 10, "my_kmeans": 30}
 LONG = "for _ in range(10**9):"  # endless for any grader, and yet bounded
+TIRING = """assign.calls = getattr(assign, "calls", 0) + 1
+for _ in range(10**6 * (assign.calls > 60)):
+    pass"""
 UPDATE_IN_A_LOOP = """
 def update(x, labels, centroids):
     new = []
@@ -88,7 +91,7 @@ ACCIDENTS = {
     ),
     "helpers and constants in other cells": helpers_apart,
     "plain loops": lambda work: work.answer("update", UPDATE_IN_A_LOOP),
-    "a slow helper": lambda work: work.begin("assign", "for _ in range(3000 * len(x)):\n    pass"),
+    "a helper that is too slow only for the whole loop": lambda work: work.begin("assign", TIRING),
     "star import": lambda w: w.add("from numpy import *").begin("bcv", "sqrt(array([1]))"),
 }
 

@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 
 from kmeans_lib.core.errors import InputError
 
-ONLY_FOR_COMMANDS = ("jupyterlab", "hatchling")  # how their names begin; no notebook needs them
+# How the names begin of the packages that no notebook needs.
+ONLY_FOR_COMMANDS = ("jupyterlab", "hatchling", "nbconvert", "ziamath")
 
 
 def prepare() -> None:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from kmeans_lib.core.errors import InputError
 from kmeans_lib.course.folders import CHECKOUT_NOTEBOOKS, FIRST_NOTEBOOK, PACKED_NOTEBOOKS
-from kmeans_lib.report.files import store
+from kmeans_lib.report.files import write_whole
 
 # Named one by one, so that a master or a class that was saved beside them stays behind.
 # pyproject.toml puts the same files in the wheel.
@@ -21,7 +21,7 @@ def init(folder: Path) -> str:
     files = _student_files()
     added = [name for name in files if not os.path.lexists(folder / name)]
     for name in added:
-        store(folder / name, files[name])
+        write_whole(folder / name, files[name])
     lines = [f'{len(added)} notebook disalin ke "{folder}".']
     if kept := len(files) - len(added):
         lines.append(
@@ -44,8 +44,8 @@ def pack(folder: Path) -> str:
     with TemporaryDirectory() as scratch:
         builder = WheelBuilder(str(CHECKOUT_NOTEBOOKS.parent))
         (built,) = map(Path, builder.build(directory=scratch, versions=["standard"]))
-        store(wheel := folder / built.name, built.read_bytes())
-    store(folder / ZIP_NAME, content.getvalue())
+        write_whole(wheel := folder / built.name, built.read_bytes())
+    write_whole(folder / ZIP_NAME, content.getvalue())
     return (
         f"Pustaka, untuk semua mahasiswa (jangan ganti namanya):  {wheel}\n"
         f"Notebook, untuk pengguna Colab:  {folder / ZIP_NAME}"

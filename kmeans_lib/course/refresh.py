@@ -27,7 +27,7 @@ def refresh_folder(folder: Path) -> Iterator[tuple[Path, bool]]:
         if path not in derived:
             yield path, refresh(path)
     for path, source in derived.items():
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(exist_ok=True)  # the kernel starts in it
         yield path, _run_and_store(student_edition(read_notebook(source)), path)
 
 

@@ -14,7 +14,7 @@ from kmeans_lib.grading.storage import as_csv, digest, store_json
 from kmeans_lib.questions.assigned.frozen import Json
 from kmeans_lib.questions.assigned.sealed import seal
 from kmeans_lib.report.bars import progress_bars
-from kmeans_lib.report.files import store
+from kmeans_lib.report.files import write_whole
 
 
 def assign(name: str, roster_path: Path, folder: Path) -> str:
@@ -36,9 +36,9 @@ def assign(name: str, roster_path: Path, folder: Path) -> str:
 
     # Nothing is written until every question has been made, and the secret goes first.
     if not room.secret_path.exists():
-        store(room.secret_path, secret.encode())
+        write_whole(room.secret_path, secret.encode())
     store_json(room.about_path, about)
-    store(room.master_path, master.path.read_bytes())
+    write_whole(room.master_path, master.path.read_bytes())
     for label, task in dealer.shared.items():
         if not (path := room.shared_folder / f"{label}.json").exists():
             store_json(path, task)
@@ -48,10 +48,12 @@ def assign(name: str, roster_path: Path, folder: Path) -> str:
     for key, student in roster.items():
         if not (path := room.private / "kunci" / f"{student.file_name}.ipynb").exists():
             sealed = seal(about["code"], {key: publics[key]})
-            store(path, notebook(master, about, sealed, stored[key], student.nim))
-    store(room.roster_path, as_csv([["NIM", "Nama"], *([s.nim, s.name] for s in roster.values())]))
+            write_whole(path, notebook(master, about, sealed, stored[key], student.nim))
+    write_whole(
+        room.roster_path, as_csv([["NIM", "Nama"], *([s.nim, s.name] for s in roster.values())])
+    )
     handout = folder / "mahasiswa" / f"{about['name']}.ipynb"
-    store(handout, notebook(master, about, seal(about["code"], publics), first))
+    write_whole(handout, notebook(master, about, seal(about["code"], publics), first))
     return (
         f"{about['title']}: {len(roster)} mahasiswa, {len(new)} di antaranya baru. "
         f"Kode kelas {about['code']}.\n"

@@ -19,7 +19,7 @@ from kmeans_lib.questions.verdict import Code
 from kmeans_lib.questions.view import html_of
 from kmeans_lib.report.bars import progress_bars
 from kmeans_lib.report.document import Block, Paragraph
-from kmeans_lib.report.files import store
+from kmeans_lib.report.files import write_whole
 
 HOW = Paragraph(
     "Kerjakan pada lembar jawaban, dan tuliskan langkah-langkahnya. Tulis angka sampai dua "
@@ -43,9 +43,9 @@ def exam(class_folder: Path, folder: Path, sitting: str = "") -> str:
                 tasks = [(question, task_of(question, seed, secret)) for question in questions]
             for kind, name in [("soal", title), ("kunci", f"Kunci {title}")]:
                 sheets[kind].append(sheet := _sheet(name, student, tasks, kind == "kunci"))
-                store(folder / kind / f"{student.file_name}.html", page(name, [sheet]))
+                write_whole(folder / kind / f"{student.file_name}.html", page(name, [sheet]))
     for kind, bodies in sheets.items():
-        store(folder / kind / "semua.html", page(f"{title}: {kind}", bodies))
+        write_whole(folder / kind / "semua.html", page(f"{title}: {kind}", bodies))
     left_out = ", ".join(question.name for question in everything if question.data)
     return (
         f"{len(room.roster)} lembar dengan {len(questions)} soal."

@@ -17,7 +17,7 @@ from kmeans_lib.grading.standing import Standing
 from kmeans_lib.grading.storage import as_csv
 from kmeans_lib.grading.tables import Row
 from kmeans_lib.grading.workbook import to_workbook
-from kmeans_lib.report.files import store
+from kmeans_lib.report.files import write_whole
 
 Folders = Mapping[Student, re.Match[str]]  # matches of PREFIX
 
@@ -47,22 +47,22 @@ class Results:
         if self.found and not (
             self._as_written.exists() and self._as_written.read_bytes() == self.found
         ):
-            store(self.backups / f"nilai-{time.strftime('%Y%m%d-%H%M%S')}.xlsx", self.found)
+            write_whole(self.backups / f"nilai-{time.strftime('%Y%m%d-%H%M%S')}.xlsx", self.found)
         content = to_workbook(sheets, [each.overridden for each in standings])
-        store(self.workbook, content)
-        store(self._as_written, content)
-        store(self.table, as_csv(sheets[GRADES]))
+        write_whole(self.workbook, content)
+        write_whole(self._as_written, content)
+        write_whole(self.table, as_csv(sheets[GRADES]))
 
     def write_pages(self, room: Classroom, standings: Sequence[Standing], folders: Folders) -> None:
         for each in tracked(standings, "Menulis umpan balik"):
-            store(self._page(each), feedback_page(room, each))
+            write_whole(self._page(each), feedback_page(room, each))
         final = [
             (folders[each.student][0], self._page(each))
             for each in standings
             if each.student in folders and each.result and each.total is not None
         ]
         if final or self.zip.exists():
-            store(self.zip, feedback_zip(final))
+            write_whole(self.zip, feedback_zip(final))
 
     def write_worksheet(
         self,
@@ -90,7 +90,7 @@ class Results:
             )
 
         content, strangers = worksheet.filled(lookup)
-        store(self.worksheet, content)
+        write_whole(self.worksheet, content)
         return strangers
 
     def _page(self, standing: Standing) -> Path:

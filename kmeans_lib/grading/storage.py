@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from kmeans_lib.core.errors import InputError
-from kmeans_lib.report.files import fit_for_xml, store
+from kmeans_lib.report.files import fit_for_xml, write_whole
 
 STARTS_A_FORMULA = re.compile(r"\s*[=+@]|\s*-.|[\t\r]")  # Moodle writes a lone - for "never"
 
@@ -20,7 +20,7 @@ def digest(value: object) -> str:
 
 
 def store_json(path: Path, value: object) -> None:
-    store(path, json.dumps(value, separators=(",", ":")).encode())
+    write_whole(path, json.dumps(value, separators=(",", ":")).encode())
 
 
 def load_json(path: Path) -> Any:

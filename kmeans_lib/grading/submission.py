@@ -13,7 +13,7 @@ from kmeans_lib.questions.assigned.script import Script
 MOST_CODE = 500_000  # characters
 SETUP_CALL = re.compile(r'(\.assignment\(\s*".{1,300}?",\s*"(\w+)",\s*")[\w+/=]*')  # see handout.py
 NIM_IN_JSON = re.compile(rf"""{NAME} *= *\\?["']([\w./ -]{{1,40}})""".encode())
-Cells = list[tuple[int, str]]
+Cells = list[tuple[int, str]]  # each code cell's number and text
 
 
 @dataclass(frozen=True)

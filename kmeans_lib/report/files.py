@@ -29,7 +29,11 @@ def checked_output(path: object) -> Path:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Write beside the file, then swap the two in one step."""
+    """Write beside the file, then swap the two in one step. Folders on the way are made."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        raise InputError(f'Folder "{path.parent}" tidak dapat dibuat. Pilih tempat lain.') from None
     draft = path.with_name(f".{secrets.token_hex(4)}.tmp")
     try:
         draft.write_bytes(content)
@@ -41,12 +45,3 @@ def write_whole(path: Path, content: bytes) -> None:
         ) from None
     finally:
         draft.unlink(missing_ok=True)
-
-
-def store(path: Path, content: bytes) -> None:
-    """`write_whole`, making the folders on the way."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        raise InputError(f'Folder "{path.parent}" tidak dapat dibuat. Pilih tempat lain.') from None
-    write_whole(path, content)
