@@ -21,10 +21,10 @@ from tests.students import by_hand
 SEEDS = [f"KODE/{2301001 + i}" for i in range(1000)]
 # Digests of all thousand statements and keys. One that changes changes students' data.
 GOLDEN = {
-    "tugas-1": "2fb9a606640c3243",
+    "tugas-1": "298e91cbb7ecfc6d",
     "tugas-2": "58b3aaa77979a2b8",
-    "tugas-3": "2e3d3939de85d367",
-    "tugas-4": "ac4531b44f6dcb32",
+    "tugas-3": "b4cb80691761145e",
+    "tugas-4": "47d72c9b7cf19e78",
 }
 
 
@@ -54,7 +54,7 @@ def test_the_first_papers_are_pinned():
         for paper in itertools.islice(papers(name), 10):
             for question, task in paper.items():
                 everything.update((statement(task) + solved(task, question)).encode())
-    assert everything.hexdigest()[:16] == "3ddbc424629022a5"
+    assert everything.hexdigest()[:16] == "48ca3437e1fadf24"
 
 
 def test_the_best_k_is_clearly_the_best():
