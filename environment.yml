@@ -13,6 +13,7 @@ dependencies:
   - matplotlib-base>=3.10
   - nbclient>=0.10
   - nbformat>=5.10
+  - numba>=0.61
   - numpy>=2.0
   - pandas>=2.2
   - pillow>=10.4

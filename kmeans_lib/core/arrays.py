@@ -15,3 +15,8 @@ def frozen(array: Array) -> Array:
     """Make the array read-only, so that a recorded run cannot be edited by accident."""
     array.flags.writeable = False
     return array
+
+
+def largest_values(points: Floats) -> Floats:
+    """Each attribute's largest absolute value."""
+    return np.maximum(points.max(axis=0), -points.min(axis=0))

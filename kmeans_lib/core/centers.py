@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from kmeans_lib.core.arrays import Floats, Indices, frozen
+from kmeans_lib.core.arrays import Floats, Indices, frozen, largest_values
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.metrics import Metric
 from kmeans_lib.core.objective import squared_errors
+from kmeans_lib.core.pairs import total_distances
 from kmeans_lib.core.rounding import first_least, round_half_away
 from kmeans_lib.core.rules import Rules
+from kmeans_lib.core.sums import anchors_for, averages, tally_of
 
 CENTERS = ("mean", "median", "medoid")
 EMPTY_POLICIES = ("keep", "farthest")
@@ -20,7 +22,14 @@ def update(
     data: Dataset, labels: Indices, centroids: Floats, rules: Rules
 ) -> tuple[Floats, Empties]:
     """The new centroids, and what became of the clusters that got no member."""
-    new = as_written(centers(data, labels, len(centroids), rules), data, rules)
+    return moved_to(centers(data, labels, len(centroids), rules), data, labels, centroids, rules)
+
+
+def moved_to(
+    found: Floats, data: Dataset, labels: Indices, centroids: Floats, rules: Rules
+) -> tuple[Floats, Empties]:
+    """What `update` makes of the centres that it has found."""
+    new = as_written(found, data, rules)
     empties: Empties = dict.fromkeys(np.flatnonzero(np.isnan(new[:, 0])).tolist())
     for cluster in empties:
         if rules.empty == "keep":
@@ -43,14 +52,12 @@ def centers(data: Dataset, labels: Indices, k: int, rules: Rules) -> Floats:
         if rules.center == "median":
             found[cluster] = np.median(members, axis=0)
         else:
-            found[cluster] = members[medoid(rules.metric.totals(members), data.slack)]
+            found[cluster] = members[medoid(total_distances(members, rules.metric), data.slack)]
     return found
 
 
 def means(points: Floats, labels: Indices, k: int) -> Floats:
-    sizes = np.bincount(labels, minlength=k)
-    sums = np.column_stack([np.bincount(labels, column, minlength=k) for column in points.T])
-    return sums / np.where(sizes > 0, sizes, np.nan)[:, None]
+    return averages(tally_of(points, labels, k, anchors_for(largest_values(points), len(points))))
 
 
 def medoid(totals: Floats, slack: float) -> int:

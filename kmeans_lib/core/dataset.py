@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kmeans_lib.core.arrays import Floats, Indices
+from kmeans_lib.core.arrays import Floats, Indices, largest_values
 from kmeans_lib.core.errors import InputError, quote
 from kmeans_lib.core.rounding import RELATIVE_ERROR
 
@@ -27,9 +27,14 @@ class Dataset:
         return len(self.points)
 
     @cached_property
+    def largest(self) -> Floats:
+        """Nilai mutlak terbesar pada setiap atribut."""
+        return largest_values(self.points)
+
+    @cached_property
     def slack(self) -> float:
         """Batas galat pembulatan: dua jarak yang selisihnya sekecil ini dianggap sama."""
-        return RELATIVE_ERROR * float(max(self.points.max(), -self.points.min(), self.magnitude))
+        return RELATIVE_ERROR * float(max(self.largest.max(), self.magnitude))
 
     @cached_property
     def features(self) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from kmeans_lib.core.arrays import Floats, frozen
 from kmeans_lib.core.dataset import Dataset, label_text
 from kmeans_lib.core.errors import InputError, quote
+from kmeans_lib.core.metrics import blocks
 
 # Within these limits no square, and no sum of squares, overflows or vanishes.
 LARGEST = 1e100
@@ -25,9 +26,11 @@ def as_dataset(data: object, what: str = "Data") -> Dataset:
     rows, columns = _labels(data)
     if cells.dtype.kind not in "biuf":
         cells = _as_numbers(cells, what, rows, columns)
-    # Column-major, because distances are computed one attribute at a time.
-    points = np.array(cells, dtype=np.float64, order="F")
-    largest = max(points.max(), -points.min())
+    attrs = getattr(data, "attrs", {})
+    descriptions, magnitude = dict(attrs.get("descriptions", {})), attrs.get("magnitude", 0.0)
+    points = _by_column(cells)
+    dataset = Dataset(points, rows, columns, descriptions, magnitude, attrs.get("credit", ""))
+    largest = dataset.largest.max()
     if not largest <= LARGEST:
         row, column = np.argwhere(~(np.abs(points) <= LARGEST))[0]
         raise InputError(f"{_place(what, row, column, rows, columns)} {_fault(cells[row, column])}")
@@ -36,9 +39,7 @@ def as_dataset(data: object, what: str = "Data") -> Dataset:
             f"{what} terlalu kecil untuk dihitung: semua nilainya di bawah {SMALLEST:g}. "
             "Pakai satuan yang lebih kecil."
         )
-    attrs = getattr(data, "attrs", {})
-    descriptions, magnitude = dict(attrs.get("descriptions", {})), attrs.get("magnitude", 0.0)
-    return Dataset(frozen(points), rows, columns, descriptions, magnitude, attrs.get("credit", ""))
+    return dataset
 
 
 def as_points_like(given: Any, data: Dataset, what: str) -> Floats:
@@ -94,6 +95,14 @@ def _cells(data: Any, what: str) -> NDArray[Any]:
         lacking = "baris" if len(cells) == 0 else "kolom"
         raise InputError(f"{what} tidak memiliki {lacking}. Sediakan paling sedikit satu.")
     return cells.reshape(len(cells), -1)
+
+
+def _by_column(cells: NDArray[Any]) -> Floats:
+    """Column-major, because distances are computed one attribute at a time."""
+    points = np.empty(cells.shape, order="F")
+    for rows in blocks(len(cells), 4 * cells.shape[1]):  # turning the whole at once is slower
+        points[rows] = cells[rows]
+    return frozen(points)
 
 
 def _is_row(value: object) -> bool:

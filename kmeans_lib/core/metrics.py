@@ -46,11 +46,6 @@ class Metric:
         """Jarak setiap titik ke pasangannya pada baris yang sama."""
         return self.length((points - partners).T)
 
-    def totals(self, points: Floats) -> Floats:
-        """Untuk setiap titik, jumlah jaraknya ke semua titik lain."""
-        parts = blocks(len(points), points.size)
-        return np.concatenate([self.distances(points, points[rows]).sum(axis=0) for rows in parts])
-
 
 EUCLIDEAN = Metric("euclidean", 2.0)
 

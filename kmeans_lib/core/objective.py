@@ -6,7 +6,7 @@ import numpy as np
 
 from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.dataset import Dataset
-from kmeans_lib.core.metrics import Metric
+from kmeans_lib.core.metrics import Metric, blocks
 from kmeans_lib.core.rounding import RELATIVE_ERROR
 
 OBJECTIVES = ("squared", "distance")
@@ -30,9 +30,11 @@ class Totals:
 
 def squared_errors(data: Dataset, labels: Indices, centroids: Floats, metric: Metric) -> Floats:
     """D² from each point to the centroid of its own cluster."""
-    gaps = data.points.T - centroids.T.take(labels, axis=1)
-    # Squaring a square root would make 1250 into 1250.0000000000002.
-    squares: Floats = (gaps**2).sum(axis=0) if metric.p == 2 else metric.length(gaps) ** 2
+    squares = np.empty(len(data))
+    for rows in blocks(len(data), 4 * centroids.shape[1]):
+        gaps = data.points[rows].T - centroids.T.take(labels[rows], axis=1)
+        # Squaring a square root would make 1250 into 1250.0000000000002.
+        squares[rows] = (gaps**2).sum(axis=0) if metric.p == 2 else metric.length(gaps) ** 2
     squares[squares <= data.slack**2] = 0.0
     return squares
 

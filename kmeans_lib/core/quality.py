@@ -12,6 +12,7 @@ from kmeans_lib.core.errors import InputError, known_arguments, quote
 from kmeans_lib.core.inputs import as_dataset, is_missing
 from kmeans_lib.core.metrics import EUCLIDEAN, Metric, as_metric, blocks, refuse_too_many_pairs
 from kmeans_lib.core.objective import squared_errors
+from kmeans_lib.core.pairs import distance_sums
 from kmeans_lib.core.rounding import first_least
 
 MOST_EXACT_SILHOUETTES = 5000  # rows; a report on more uses a sample
@@ -74,9 +75,8 @@ def silhouettes(data: Dataset, labels: Indices, metric: Metric, rows: Indices) -
     cluster_starts = np.cumsum(sizes) - sizes
     others_in_own = sizes[labels[rows]] - 1
     a, b, neighbours = np.empty(len(rows)), np.empty(len(rows)), np.empty_like(rows)
-    for part in blocks(len(rows), data.points.size):
-        distances = metric.distances(by_cluster, data.points[rows[part]])
-        sums = np.add.reduceat(distances, cluster_starts).T
+    for part in blocks(len(rows), len(sizes)):
+        sums = distance_sums(by_cluster, cluster_starts, data.points[rows[part]], metric)
         own = labels[rows[part], None] == np.arange(len(sizes))
         to_others = np.where(own, np.inf, sums / sizes)
         a[part] = sums[own] / np.maximum(others_in_own[part], 1)

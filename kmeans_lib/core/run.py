@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from kmeans_lib.core.arrays import Floats, Indices
-from kmeans_lib.core.assignment import assign
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.errors import InputError
 from kmeans_lib.core.inputs import as_points_like
@@ -14,6 +13,7 @@ from kmeans_lib.core.metrics import EUCLIDEAN
 from kmeans_lib.core.notation import Notation
 from kmeans_lib.core.objective import Totals, add_up
 from kmeans_lib.core.rules import Rules
+from kmeans_lib.core.scan import assign_once
 from kmeans_lib.core.starts import Start
 from kmeans_lib.core.step import Step
 
@@ -74,7 +74,7 @@ class Run:
     @cached_property
     def converged(self) -> bool:
         """True bila satu iterasi lagi tidak akan memindahkan satu data pun."""
-        return np.array_equal(self._nearest(self.data.points), self.labels)
+        return np.array_equal(self._nearest(self.data), self.labels)
 
     def predict(self, new_rows: object) -> Indices:
         """Klaster terdekat bagi baris-baris baru, dengan ukuran jarak dan aturan seri yang sama.
@@ -83,10 +83,10 @@ class Run:
         >>> km.kmeans([1, 2, 9, 10], 2, init=[0, 5]).predict([3, 8]).tolist()
         [0, 1]
         """
-        return self._nearest(as_points_like(new_rows, self.data, "Data baru"))
+        return self._nearest(Dataset(as_points_like(new_rows, self.data, "Data baru")))
 
-    def _nearest(self, points: Floats) -> Indices:
-        return assign(points, self.centroids, self.rules.metric, self.data.slack)
+    def _nearest(self, rows: Dataset) -> Indices:
+        return assign_once(rows, self.centroids, self.rules.metric, self.data.slack)
 
     def __repr__(self) -> str:
         state = "konvergen" if self.converged else "belum konvergen"

@@ -8,6 +8,7 @@ from kmeans_lib.core.arrays import Floats, Indices, frozen
 from kmeans_lib.core.centers import as_written, centers
 from kmeans_lib.core.dataset import Dataset, distinct_rows
 from kmeans_lib.core.metrics import Metric
+from kmeans_lib.core.pairs import distances_to
 from kmeans_lib.core.rules import Rules
 
 RANDOM_STARTS = ("k-means++", "random", "partition")
@@ -53,7 +54,7 @@ def _plus_plus_rows(points: Floats, k: int, metric: Metric, rng: np.random.Gener
     rows = [int(rng.integers(len(points)))]
     nearest = np.full(len(points), np.inf)
     while len(rows) < k:
-        nearest = np.minimum(nearest, metric.between(points, points[rows[-1]]))
+        nearest = np.minimum(nearest, distances_to(points, points[rows[-1]], metric))
         weights = np.cumsum(nearest**2)
         rows.append(int(np.searchsorted(weights, (1 - rng.random()) * weights[-1])))
     return np.array(rows, dtype=np.intp)

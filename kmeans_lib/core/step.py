@@ -7,11 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from kmeans_lib.core.arrays import Floats, Indices
-from kmeans_lib.core.assignment import assign, measure
+from kmeans_lib.core.assignment import measure
 from kmeans_lib.core.centers import Empties
 from kmeans_lib.core.dataset import Dataset
-from kmeans_lib.core.objective import Totals
+from kmeans_lib.core.objective import Totals, add_up
+from kmeans_lib.core.pairs import total_distances
 from kmeans_lib.core.rules import Rules
+from kmeans_lib.core.scan import assign_once
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +29,6 @@ class Step:
     rules: Rules = field(repr=False)
     centroids: Floats
     new_centroids: Floats
-    totals: Totals = field(repr=False)
     n_moved: int | None
     empty: Empties
 
@@ -43,12 +44,17 @@ class Step:
     @property
     def labels(self) -> Indices:
         """Klaster terdekat bagi setiap data, dihitung dari 0."""
-        return assign(self.data.points, self.centroids, self.rules.metric, self.data.slack)
+        return assign_once(self.data, self.centroids, self.rules.metric, self.data.slack)
 
     @property
     def membership(self) -> Indices:
         """Matriks keanggotaan N×K: 1 untuk anggota, 0 untuk bukan anggota."""
         return (self.labels[:, None] == np.arange(len(self.centroids))).astype(np.intp)
+
+    @cached_property
+    def totals(self) -> Totals:
+        """Σ D² dan Σ D ke centroid pada awal iterasi ini."""
+        return add_up(self.data, self.labels, self.centroids, self.rules.metric)
 
     @property
     def wcv(self) -> float:
@@ -68,7 +74,7 @@ class Step:
     @cached_property
     def bcv(self) -> float:
         """Σ D antara semua pasangan centroid pada awal iterasi ini."""
-        return float(self.rules.metric.totals(self.centroids).sum() / 2)
+        return float(total_distances(self.centroids, self.rules.metric).sum() / 2)
 
     @property
     def ratio(self) -> float:

@@ -47,10 +47,18 @@ RULES_WITH_TOL = ("centroid", "objective")
 
 def repeated_step(steps: Sequence[Step]) -> int | None:
     """The earlier step that the next one would repeat, if the run has come full circle."""
-    entering = np.array([step.centroids for step in steps])
-    same = np.abs(entering - steps[-1].new_centroids).max(axis=(1, 2)) <= steps[-1].data.slack
+    new, slack = steps[-1].new_centroids, steps[-1].data.slack
+    moves = np.abs(new - steps[-1].centroids)
+    cell = int(moves.argmax())  # this one coordinate rules out nearly every earlier step
     # Centroids that merely stay where they are have settled; the stop rule will see that.
-    return int(same.argmax()) if same.any() and not same[-1] else None
+    if moves.item(cell) <= slack:
+        return None
+    value = new.item(cell)
+    for number, step in enumerate(steps):
+        near = abs(step.centroids.item(cell) - value) <= slack
+        if near and np.abs(step.centroids - new).max() <= slack:
+            return number
+    return None
 
 
 def stop_reason(steps: Sequence[Step]) -> str | None:

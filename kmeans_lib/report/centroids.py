@@ -7,6 +7,7 @@ from kmeans_lib.core.centers import centers, medoid
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.notation import Notation, cluster_name, with_sign
 from kmeans_lib.core.rounding import tied_for_least
+from kmeans_lib.core.pairs import total_distances
 from kmeans_lib.core.run import Run
 from kmeans_lib.report import arithmetic
 from kmeans_lib.report.document import Block, Cell, Equations, Lazy, Names, Paragraph, Row, Table
@@ -93,7 +94,7 @@ def _averages(
 
 def _medoid(run: Run, cluster: int, rows: Indices, used: Floats, write: Notation) -> list[Block]:
     points, metric = run.data.points[rows], run.rules.metric
-    totals = metric.totals(points)
+    totals = total_distances(points, metric)
     best = medoid(totals, run.data.slack)
     tied = tied_for_least(totals, run.data.slack * len(rows))
     fine = write if tied.all() else write.telling_apart(totals[best], totals[~tied].min())

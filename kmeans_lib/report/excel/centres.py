@@ -7,6 +7,7 @@ import numpy as np
 from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.centers import medoid
 from kmeans_lib.core.notation import cluster_name
+from kmeans_lib.core.pairs import total_distances
 from kmeans_lib.core.run import Run
 from kmeans_lib.report.excel import formulas
 from kmeans_lib.report.excel.inputs import Inputs
@@ -57,7 +58,7 @@ class Centres:
         if source.pairs:
             for cluster in np.unique(values):
                 members = values == cluster
-                self.sums[members] = run.rules.metric.totals(run.data.points[members])
+                self.sums[members] = total_distances(run.data.points[members], run.rules.metric)
 
     def member_entries(self, row: int) -> list[Entry]:
         if self.source.pairs is None:

@@ -1,0 +1,262 @@
+"""The compiled pass changes no result, and is loaded only for work that is worth it."""
+
+import math
+import os
+import pickle
+import subprocess
+import sys
+import tracemalloc
+from contextlib import contextmanager
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from sklearn.metrics import silhouette_score
+
+import kmeans_lib as km
+from kmeans_lib.core import engine
+from kmeans_lib.core.centers import means
+from kmeans_lib.core.compiled import follower, threads
+from kmeans_lib.core.inputs import as_dataset
+from kmeans_lib.core.metrics import minkowski
+from kmeans_lib.core.quality import silhouettes
+
+LAMBDAS = [2, 1, math.inf, 3, 1.5, 400]
+SHAPES = {
+    "blobs": lambda rng, size: rng.normal(size=size) + 3 * rng.integers(3, size=(size[0], 1)),
+    "grid of ties": lambda rng, size: rng.integers(6, size=size) / 10 + 3,
+    "ties near a million": lambda rng, size: rng.integers(9, size=size) / 10 + 1e6,
+    "near ties": lambda rng, size: (
+        rng.integers(4, size=size) + rng.normal(size=size) * 10.0 ** rng.integers(-16, -4, size)
+    ),
+    "huge": lambda rng, size: rng.integers(-9, 10, size=size) * 1e99,
+    "tiny": lambda rng, size: rng.integers(-9, 10, size=size) * 1e-100,
+    "unlike scales": lambda rng, size: rng.random(size) * 10.0 ** rng.integers(-30, 30, size[1]),
+    "heavy tails": lambda rng, size: rng.standard_cauchy(size) ** 3,
+    "far islands": lambda rng, size: (
+        rng.normal(size=size) + 10.0 ** rng.integers(2, 9) * rng.integers(2, size=(size[0], 1))
+    ),
+}
+
+
+@contextmanager
+def running_on(thread_count):
+    """Compiled code for work of any size, on so many threads; with 0, NumPy alone."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(engine.ENGINE, "usable", thread_count > 0)
+        patch.setattr(engine, "CLASSROOM_CELLS", 0)
+        patch.setattr(threads, "LEAST_SHARE", 1)
+        patch.setattr(threads, "THREADS", thread_count)
+        threads._pool.cache_clear()
+        yield
+    threads._pool.cache_clear()
+
+
+def random_problem(shape, p, seed):
+    rng = np.random.default_rng([seed, len(shape), LAMBDAS.index(p)])
+    points = SHAPES[shape](rng, (rng.integers(20, 700), rng.choice([1, 2, 3, 5, 9])))
+    k = int(min(rng.integers(1, 9), len(np.unique(points, axis=0))))
+    start = points[rng.integers(len(points), size=k)]  # twins leave clusters empty
+    far = np.clip(start * 10.0 ** rng.choice([0, 0, 3, 9, 100], (k, 1)), -1e100, 1e100)
+    options = [{"init": start}, {"init": far}, {"n_init": 2}, {"init": "partition", "n_init": 1}]
+    return points, options[seed % 4] | {
+        "k": k,
+        "metric": "minkowski",
+        "p": p,
+        "center": rng.choice(["mean", "mean", "mean", "median"]),
+        "stop": rng.choice(["membership", "membership", "centroid", "objective", "ratio"]),
+        "empty": rng.choice(["keep", "farthest"]),
+        "round_centroids": rng.choice([None, None, None, 1]),
+        "max_iter": 15,
+    }
+
+
+def record(points, **options):
+    """All that a run says, to the last bit."""
+    run = km.kmeans(points, **options)
+    assert run.labels.dtype == run.steps[0].labels.dtype == np.intp
+    steps = [
+        (s.new_centroids.tobytes(), s.labels.tobytes(), s.n_moved, s.empty, s.totals, s.bcv)
+        for s in run.steps
+    ]
+    return run.labels.tolist(), run.stop_reason, run.sse, run.converged, steps
+
+
+@pytest.mark.parametrize("p", LAMBDAS)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_record_is_the_same_on_any_number_of_threads(shape, p):
+    for seed in range(4):
+        points, options = random_problem(shape, p, seed)
+        with running_on(0):
+            expected = record(points, **options)
+        with running_on([1, 2, 5][seed % 3]):
+            assert record(points, **options) == expected, seed
+
+
+@pytest.mark.parametrize(
+    ("n", "width", "k", "options"),
+    [
+        (20_000, 2, 7, {"max_iter": 80}),  # several stretches, and leads worn down for long
+        (1000, 2, 300, {"max_iter": 3}),  # labels past one byte
+        (1000, 2, 255, {"max_iter": 2}),
+        (1000, 2, 256, {"max_iter": 2}),
+        (600, 150, 5, {}),
+        (900, 3, 4, {"center": "medoid", "metric": "manhattan"}),
+    ],
+)
+def test_the_record_is_the_same_for_long_and_wide_tables(n, width, k, options):
+    points = np.random.default_rng(n).integers(200, size=(n, width)) / 10
+    with running_on(0):
+        expected = record(points, k=k, n_init=1, **options)
+    with running_on(3):
+        assert record(points, k=k, n_init=1, **options) == expected
+
+
+@pytest.mark.parametrize("p", LAMBDAS)
+def test_points_a_hair_from_the_border_are_predicted_alike(p):
+    rng = np.random.default_rng(0)
+    for offset in (0, 1e3, 1e7):
+        corners = rng.normal(size=(4, 3)) + offset * rng.integers(2, size=(4, 1))
+        run = km.kmeans(corners, 4, init=corners, metric="minkowski", p=p)
+        one, other = corners[rng.integers(4, size=(2, 3000))]
+        hairs = rng.normal(size=(3000, 3)) * 10.0 ** rng.integers(-16, -2, (3000, 1))
+        with running_on(0):
+            expected = run.predict((one + other) / 2 + hairs)
+        with running_on(2):
+            assert np.array_equal(run.predict((one + other) / 2 + hairs), expected)
+
+
+def test_most_rows_are_neither_measured_again_nor_left_to_numpy(monkeypatch):
+    points = np.random.default_rng(0).normal(size=(5000, 2)) + 1e6
+    left, plain = [], follower.assign
+    monkeypatch.setattr(follower, "assign", lambda x, *rest: left.append(len(x)) or plain(x, *rest))
+    data, centroids = as_dataset(points), points[:4]
+    tracker = follower.Follower(data, centroids, minkowski(2), data.slack, adds_up=True)
+    for _ in range(20):
+        tracker.assign(centroids)
+        centroids = tracker.means()
+    assert tracker.renewed < 1000
+    assert sum(left) < 20
+
+
+def test_a_run_that_turns_compiled_midway_is_the_same(monkeypatch):
+    points = np.random.default_rng(0).random((6000, 2))
+    with running_on(0):
+        expected = record(points, k=5, init=points[:5])
+    monkeypatch.setattr(engine.ENGINE, "usable", None)
+    monkeypatch.setattr(engine.ENGINE, "spent", engine.LOADING_COST - 23 * 5 * points.size)
+    assert km.kmeans(points, 5, init=points[:5], max_iter=3).n_iter == 3
+    assert engine.ENGINE.usable is None
+    monkeypatch.setattr(engine.ENGINE, "spent", engine.LOADING_COST - 23 * 5 * points.size)
+    assert record(points, k=5, init=points[:5]) == expected
+    assert engine.ENGINE.usable
+
+
+@pytest.mark.parametrize("p", LAMBDAS)
+@pytest.mark.parametrize("shape", ["blobs", "grid of ties", "huge", "tiny"])
+def test_silhouettes_are_the_same(shape, p):
+    rng = np.random.default_rng(len(shape))
+    data = as_dataset(SHAPES[shape](rng, (800 if p == 2 else 270, rng.choice([1, 3, 9]))))
+    labels, rows = np.append(rng.integers(3, size=len(data) - 1), 3), np.arange(len(data))
+    with running_on(0):
+        expected = silhouettes(data, labels, minkowski(p), rows)
+    with running_on(3):
+        found = silhouettes(data, labels, minkowski(p), rows)
+    # NumPy has its own power function on some processors.
+    rtol = 0 if minkowski(p).name != "minkowski" else 1e-14
+    np.testing.assert_allclose([found.a, found.b], [expected.a, expected.b], rtol=rtol)
+    assert np.array_equal(found.neighbours, expected.neighbours)
+    if shape == "blobs" and p < 400:
+        theirs = silhouette_score(data.points, labels, metric="minkowski", p=p)
+        assert found.s.mean() == pytest.approx(theirs, abs=1e-9)
+
+
+@pytest.mark.parametrize("shape", ["blobs", "ties near a million", "huge", "tiny"])
+def test_means_are_exact_in_any_order(shape):
+    rng = np.random.default_rng(0)
+    points, labels = SHAPES[shape](rng, (3000, 2)), rng.integers(2, size=3000)
+    found, order = means(points, labels, 2), rng.permutation(3000)
+    assert np.array_equal(means(points[order], labels[order], 2), found)
+    members = points[labels == 1, 0]
+    assert found[1, 0] == float(sum(map(Fraction, members))) / len(members)
+
+
+def test_a_tie_on_paper_survives_a_mean_of_many_rows():
+    rows = [0.1] * 50_000 + [0.3] * 50_000
+    with running_on(0):
+        assert km.kmeans(rows, 2, init=[0, 0.4]).predict([0.2]).tolist() == [0]
+        assert km.kmeans(rows, 2, init=[0.4, 0]).predict([0.2]).tolist() == [0]
+
+
+def test_a_run_keeps_little_more_than_its_data_and_can_be_pickled():
+    points = np.random.default_rng(0).random((200_000, 2))
+    with running_on(2):
+        km.kmeans(points[:100], 2)
+        tracemalloc.start()
+        run = km.kmeans(points, 8, n_init=1, max_iter=10)
+        wcv = [step.wcv for step in run.steps]
+        kept, _ = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+    assert kept < 1.6 * points.nbytes
+    assert [step.wcv for step in pickle.loads(pickle.dumps(run)).steps] == wcv
+
+
+def test_an_error_in_any_thread_reaches_the_caller():
+    with running_on(3), pytest.raises(ZeroDivisionError):
+        threads.in_threads(lambda rows: 1 / (rows.start - 7), threads.shares(9, 9))
+
+
+def in_a_new_process(code):
+    start = "import sys, numpy as np, kmeans_lib as km; x = np.random.default_rng(0).random"
+    done = subprocess.run(
+        [sys.executable, "-c", f"{start}\n{code}"], capture_output=True, text=True, timeout=100
+    )
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_classroom_work_never_loads_numba_and_large_work_does():
+    in_a_new_process("""
+from kmeans_lib.core.engine import ENGINE, LOADING_COST
+km.kmeans(km.load_photo().reshape(-1, 3)[::200], 16).predict(km.load_photo().reshape(-1, 3))
+assert ENGINE.spent == 0
+ENGINE.spent = LOADING_COST
+km.silhouette(table := x((1000, 10)), km.kmeans(table, 8).labels)
+assert "numba" not in sys.modules
+ENGINE.spent = 0
+km.kmeans(x((400_000, 4)), 8, n_init=1)
+assert "numba" in sys.modules
+""")
+
+
+def test_without_numba_there_is_a_warning_and_a_result():
+    done = in_a_new_process("""
+from kmeans_lib.core.engine import ENGINE, LOADING_COST
+sys.modules["numba"], ENGINE.spent = None, LOADING_COST
+print(km.kmeans([1, 9] * 6000, 2, init=[0, 5]).centroids.tolist())
+""")
+    assert done.stdout == "[[1.0], [9.0]]\n"
+    assert done.stderr.count("Numba tidak dapat dimuat") == 1
+
+
+def test_kernels_load_with_nowhere_to_cache_them():
+    in_a_new_process("""
+import tempfile
+def read_only(*args, **kwargs): raise PermissionError
+tempfile.TemporaryFile = read_only  # how Numba tries a folder
+from kmeans_lib.core.compiled.kernels import follow, kernel
+assert follow.stats.cache_path is None
+assert kernel(fuse=False)(lambda a: a + 1)(1) == 2
+""")
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="no fork on this system")
+def test_a_forked_process_gets_the_same_result():
+    in_a_new_process("""
+import os
+table = x((400_000, 4))
+sse = km.kmeans(table, 8, n_init=1).sse
+if os.fork() == 0:
+    os._exit(km.kmeans(table, 8, n_init=1).sse != sse)
+assert os.wait()[1] == 0
+""")
