@@ -100,7 +100,7 @@ def _cells(data: Any, what: str) -> NDArray[Any]:
 def _by_column(cells: NDArray[Any]) -> Floats:
     """Column-major, because distances are computed one attribute at a time."""
     points = np.empty(cells.shape, order="F")
-    for rows in blocks(len(cells), 4 * cells.shape[1]):  # turning the whole at once is slower
+    for rows in blocks(len(cells), 2 * cells.shape[1]):  # turning the whole at once is slower
         points[rows] = cells[rows]
     return frozen(points)
 

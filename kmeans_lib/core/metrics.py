@@ -11,7 +11,7 @@ from kmeans_lib.core.errors import InputError, one_of, quote, real_number
 
 LAMBDAS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
 MOST_PAIRED_ROWS = 50_000  # for work that grows as N²
-BLOCK_CELLS = 2**17  # coordinate gaps held at once: one megabyte, which stays in the CPU's cache
+BLOCK_CELLS = 2**16  # coordinate gaps held at once: half a megabyte, which stays in the CPU's cache
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class Totals:
 def squared_errors(data: Dataset, labels: Indices, centroids: Floats, metric: Metric) -> Floats:
     """D² from each point to the centroid of its own cluster."""
     squares = np.empty(len(data))
-    for rows in blocks(len(data), 4 * centroids.shape[1]):
+    for rows in blocks(len(data), 2 * centroids.shape[1]):
         gaps = data.points[rows].T - centroids.T.take(labels[rows], axis=1)
         # Squaring a square root would make 1250 into 1250.0000000000002.
         squares[rows] = (gaps**2).sum(axis=0) if metric.p == 2 else metric.length(gaps) ** 2

@@ -6,7 +6,7 @@ from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.engine import ENGINE
 from kmeans_lib.core.metrics import Metric, blocks
 
-LARGER_BLOCKS = 4  # compiled code copies the points once per block, so it wants fewer of them
+LARGER_BLOCKS = 8  # compiled code copies the points once per block, so it wants fewer of them
 
 
 def distances_to(points: Floats, partner: Floats, metric: Metric) -> Floats:

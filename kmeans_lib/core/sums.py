@@ -32,7 +32,7 @@ def tally_of(points: Floats, labels: Indices, k: int, anchors: Floats) -> Floats
     """K×(d+1)×2: for each cluster, both parts of every attribute added up, and last its size."""
     width = len(anchors)
     tally = np.zeros((k, width + 1, 2))
-    for rows in blocks(len(points), 4 * width):
+    for rows in blocks(len(points), 2 * width):
         cells = (width * labels[rows].astype(np.intp) + np.arange(width)[:, None]).ravel()
         for side, part in enumerate(split(points[rows], *anchors.T)):
             tally[:, :-1, side] += np.bincount(cells, part.T.ravel(), k * width).reshape(k, width)
