@@ -80,7 +80,9 @@ class Dataset:
     @cached_property
     def _names(self) -> list[str]:
         assert self.row_labels is not None
-        names = [label_text(label) for label in self.row_labels]
+        labels = self.row_labels
+        labels = labels.tolist() if hasattr(labels, "tolist") else labels  # faster than iterating
+        names = [label_text(label) for label in labels]
         uses = Counter(names)
         return [
             name if uses[name] == 1 else f"{name} (baris {row})"

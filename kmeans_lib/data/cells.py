@@ -62,6 +62,10 @@ def _written_with(decimal: str, thousands: str) -> re.Pattern[str]:
 CONVENTIONS = {",": _written_with(",", "."), ".": _written_with(".", ",")}
 
 
+def of_kinds(cells: list[Cell], *kinds: Kind) -> list[Cell]:
+    return [cell for cell in cells if cell.kind in kinds]
+
+
 def read_cell(value: object) -> Cell:
     if isinstance(value, str):
         if plain := PLAIN.fullmatch(value):

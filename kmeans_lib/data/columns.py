@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from kmeans_lib.core.arrays import Floats
 from kmeans_lib.core.errors import InputError
 from kmeans_lib.core.notation import Notation
-from kmeans_lib.data.cells import MULTIPLIERS, Cell, Kind
+from kmeans_lib.data.cells import MULTIPLIERS, Cell, Kind, of_kinds
 from kmeans_lib.data.sheet import address
 
 MARKS = (",", ".")
@@ -22,16 +23,19 @@ class Column:
     rows: list[int]
     cells: list[Cell]
 
+    @cached_property
+    def numbers(self) -> list[Cell]:
+        return of_kinds(self.cells, Kind.NUMBER)
+
     def fault(self, cell: Cell, problem: str) -> InputError:
         place = address(self.rows[self.cells.index(cell)], self.position)
         return InputError(f'Sel {place} (kolom "{self.name}") berisi "{cell.text[:60]}"{problem}')
 
     def proofs(self) -> dict[str, Cell]:
         """For each decimal mark, a cell that can only be read with it."""
-        numbers = [cell for cell in self.cells if cell.kind == Kind.NUMBER]
         only = {
-            ",": (c for c in numbers if c.dot is None),
-            ".": (c for c in numbers if c.comma is None),
+            ",": (c for c in self.numbers if c.dot is None),
+            ".": (c for c in self.numbers if c.comma is None),
         }
         return {mark: cell for mark, cells in only.items() if (cell := next(cells, None))}
 
@@ -46,7 +50,7 @@ def to_numbers(columns: list[Column], decimal: str | None) -> tuple[Floats, list
     in_file = {mark for found in proofs for mark in found}
     values, notes = [], []
     for column, own in zip(columns, proofs, strict=True):
-        unsure = [c for c in column.cells if None not in (c.comma, c.dot) and c.comma != c.dot]
+        unsure = [c for c in column.numbers if None not in (c.comma, c.dot) and c.comma != c.dot]
         _refuse_mixed_marks(column, own, unsure, decimal)
         mark = decimal or next(iter(own), ",")
         if unsure and not own and decimal is None:
@@ -66,14 +70,13 @@ def _value(cell: Cell, mark: str) -> float | None:
 
 
 def _refuse_non_numbers(column: Column) -> None:
-    for cell in column.cells:
+    for cell in of_kinds(column.cells, Kind.DAMAGED, Kind.DATE, Kind.TEXT):
         if cell.kind == Kind.TEXT:
             raise column.fault(
                 cell, f", yang bukan angka. Perbaiki atau kosongkan sel itu, {OR_LEAVE_OUT}."
             )
-        if cell.kind > Kind.NUMBER:
-            raise column.fault(cell, f". {_damage(cell)}, {OR_LEAVE_OUT}.")
-    units = {cell.unit: cell for cell in column.cells if cell.kind == Kind.NUMBER and cell.dot != 0}
+        raise column.fault(cell, f". {_damage(cell)}, {OR_LEAVE_OUT}.")
+    units = {cell.unit: cell for cell in column.numbers if cell.dot != 0}
     # A unit that is left off some cells is harmless, unless it is a multiplier.
     if len(units.keys() - {""}) > 1 or (len(units) > 1 and units.keys() & {*MULTIPLIERS}):
         first, second, *_ = units.values()

@@ -9,8 +9,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import clevercsv
-from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from kmeans_lib.core.errors import InputError, quote
@@ -39,7 +37,7 @@ def read_grid(source: object, sheet: object, decimal: str | None) -> tuple[Grid,
         return _workbook_grid(content, sheet)
     if sheet is not None:
         raise InputError("sheet hanya berlaku untuk berkas XLSX, XLS, atau ODS. Hapus sheet.")
-    text = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup
+    text = _decoded(content)
     if text is None or "\0" in text:
         raise InputError(f"Berkas ini bukan tabel CSV, TSV, XLSX, XLS, atau ODS. {SAVE_AGAIN}")
     return _text_grid(text, decimal), []
@@ -67,7 +65,15 @@ def _refuse_too_many_cells(cells: int) -> None:
         )
 
 
+def _decoded(content: bytes) -> str | None:
+    from bs4.dammit import UnicodeDammit  # slow to import, and of no use for a workbook
+
+    return UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup
+
+
 def _text_grid(text: str, decimal: str | None) -> Grid:
+    import clevercsv  # slower still
+
     sample = text[:SAMPLE_CHARACTERS]
     dialect = clevercsv.Detector().detect(sample, delimiters=DELIMITERS) if sample.strip() else None
     delimiter = dialect.delimiter if dialect and dialect.delimiter in DELIMITERS else "\t"

@@ -2,7 +2,7 @@
 
 import re
 
-from kmeans_lib.data.cells import Cell, Kind
+from kmeans_lib.data.cells import Cell, Kind, of_kinds
 
 ROW_NUMBER = re.compile(r"(no|nomor|nomer|nmr|urut|unnamed 0|data ke)( urut)?|#")
 EARLIER_RESULT = re.compile(r"(label |hasil )?(cluster|klaster|kluster)")
@@ -29,13 +29,13 @@ def role(heading: str | None, cells: list[Cell], is_first: bool, before_names: b
     """
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading or "")  # InvoiceNo
     words = " ".join(re.findall(r"[a-z0-9#]+", spaced.lower()))
-    numbers = [cell for cell in cells if cell.kind in (Kind.NUMBER, Kind.DAMAGED)]
+    numbers = of_kinds(cells, Kind.NUMBER, Kind.DAMAGED)
     if not numbers:
         return "attribute"
     if ROW_NUMBER.fullmatch(words) or EARLIER_RESULT.fullmatch(words):
         # NO is also a gas.
         return "number" if all(_as_count(cell) is not None for cell in numbers) else "attribute"
-    if CODE.search(words) or any(ZERO_LED.fullmatch(cell.text) for cell in numbers):
+    if CODE.search(words) or any(map(ZERO_LED.fullmatch, [cell.text for cell in numbers])):
         return "code"
     if PERSONAL.search(words) and _are_codes(numbers, words):
         return "code"

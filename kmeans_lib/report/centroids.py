@@ -6,8 +6,8 @@ from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.centers import centers, medoid
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.notation import Notation, cluster_name, with_sign
-from kmeans_lib.core.rounding import tied_for_least
 from kmeans_lib.core.pairs import total_distances
+from kmeans_lib.core.rounding import tied_for_least
 from kmeans_lib.core.run import Run
 from kmeans_lib.report import arithmetic
 from kmeans_lib.report.document import Block, Cell, Equations, Lazy, Names, Paragraph, Row, Table

@@ -14,8 +14,8 @@ import numpy as np
 
 from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.assignment import assign
-from kmeans_lib.core.compiled.kernels import EPSILON, Points, Sketch, follow
 from kmeans_lib.core.compiled.distances import as_columns
+from kmeans_lib.core.compiled.kernels import EPSILON, Points, Sketch, follow
 from kmeans_lib.core.compiled.threads import in_threads, shares
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.metrics import Metric

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from xlsxwriter import Workbook
+from xlsxwriter.format import Format
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name
 
 from kmeans_lib.report.files import fit_for_xml
 
 
-@dataclass(frozen=True)
-class Live:
+class Live(NamedTuple):
     """A formula, with the library's value for viewers that do not calculate."""
 
     formula: str
@@ -32,8 +33,7 @@ class Given:
 Entry = str | float | Live | Given | None
 
 
-@dataclass(frozen=True)
-class Area:
+class Area(NamedTuple):
     """A rectangle of cells. Its addresses are absolute, and name their sheet."""
 
     sheet: str
@@ -52,9 +52,15 @@ class Area:
         return f"${xl_col_to_name(self.left)}{self.top + 1}"
 
     def __str__(self) -> str:
-        first = f"${xl_col_to_name(self.left)}${self.top + 1}"
-        last = f"${xl_col_to_name(self.left + self.width - 1)}${self.top + self.height}"
-        return f"{self.sheet}!{first}" + ("" if first == last else f":{last}")
+        return _address(*self)
+
+
+@lru_cache(maxsize=256)  # a row of formulas names the same few cells over and over
+def _address(sheet: str, top: int, left: int, height: int, width: int) -> str:
+    first = f"{sheet}!${xl_col_to_name(left)}${top + 1}"
+    if height == width == 1:
+        return first
+    return f"{first}:${xl_col_to_name(left + width - 1)}${top + height}"
 
 
 class Book:
@@ -106,24 +112,29 @@ class Page:
         self.sheet.conditional_format(*corners, rule)
 
     def _put(self, row: int, column: int, entry: Entry, bare: bool = False) -> None:
-        value = entry.value if isinstance(entry, Live | Given) else entry
-        value = value.item() if isinstance(value, np.generic) else value
-        value = fit_for_xml(value) if isinstance(value, str) else value
-        if isinstance(value, float) and math.isinf(value):
-            value = "∞"
-        is_fraction = isinstance(entry, Live) and isinstance(value, float) and not entry.small
-        look = None if bare else self.book.decimal if is_fraction else self.book.plain
+        look = None if bare else self.book.plain
         if isinstance(entry, Live):
-            formula = "=" + entry.formula.replace(f"{self.name}!", "")
-            if entry.array:
-                self.sheet.write_array_formula(
-                    row, column, row, column, f"{{{formula}}}", look, value
-                )
-            else:
-                self.sheet.write_formula(row, column, formula, look, value)
-        elif isinstance(value, str):
+            self._put_formula(row, column, entry, look)
+        elif isinstance(entry, Given):
+            self.sheet.write_number(row, column, entry.value, self.book.given)
+        elif isinstance(value := _storable(entry), str):
             self.sheet.write_string(row, column, value, look)  # never a formula or a link
         elif value is not None:
-            self.sheet.write_number(
-                row, column, value, self.book.given if isinstance(entry, Given) else look
-            )
+            self.sheet.write_number(row, column, value, look)
+
+    def _put_formula(self, row: int, column: int, entry: Live, look: Format | None) -> None:
+        formula, value = "=" + entry.formula.replace(f"{self.name}!", ""), _storable(entry.value)
+        if look and isinstance(value, float) and not entry.small:
+            look = self.book.decimal
+        if entry.array:
+            self.sheet.write_array_formula(row, column, row, column, f"{{{formula}}}", look, value)
+        else:
+            self.sheet.write_formula(row, column, formula, look, value)
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, float):
+        return "∞" if math.isinf(value) else float(value)
+    if isinstance(value, str):
+        return fit_for_xml(value)
+    return value.item() if isinstance(value, np.generic) else value
