@@ -1,69 +1,95 @@
-"""The time of each call that users make, on small and large data, beside scikit-learn's."""
+"""The time of each call that users make, at the usual size and larger, and of each start."""
 
 import subprocess
 import sys
 import timeit
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import numpy as np
+import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.metrics import davies_bouldin_score, silhouette_score
 
 import kmeans_lib as km
+from benchmarks.data import blobs
+from kmeans_lib.core.metrics import MOST_PAIRED_ROWS
+from tests.browser import KMEANS
 
-SHAPES = [(7, 2, 2), (514, 6, 4), (5_000, 8, 6), (200_000, 3, 8)]
-MOST_SILHOUETTE_ROWS = 20_000
+SHAPES = [(7, 2, 2), (70, 2, 2), (514, 6, 4), (5_140, 6, 4), (200_000, 3, 8)]
+MOST_SLOW_ROWS = 10_000  # for reading and saving; `reports` times those on larger tables
+PYTHON = sys.executable, "-c"
+SMALL_RUN = "import kmeans_lib as km; run = km.kmeans([2, 3, 4, 10, 11], 2)"
+STARTS = {
+    "Python alone": [*PYTHON, "pass"],
+    "a first `explain`": [*PYTHON, f"{SMALL_RUN}; km.explain(run)._repr_html_()"],
+    "a first `plot`": [*PYTHON, f"{SMALL_RUN}; km.plot(run)"],
+    "a first `stepper`": [*PYTHON, f"{SMALL_RUN}; km.widgets.stepper(run)"],
+    "a first `read_table`": [*PYTHON, r"import kmeans_lib as km; km.read_table('x;y\n1;2\n3;5')"],
+    "`kmeans --help`": [*KMEANS, "--help"],
+    "`kmeans solve --help`": [*KMEANS, "solve", "--help"],
+}
 
 Call = Callable[[], object]
 
 
-def milliseconds(call: Call | None) -> str:
-    return "" if call is None else f"{1000 * min(timeit.repeat(call, number=1, repeat=3)):.1f}"
+def milliseconds(call: Call) -> str:
+    best = 1000 * min(timeit.repeat(call, number=1, repeat=3))
+    return f"{best:,.{int(best < 100)}f}"
 
 
-def calls(n: int, width: int, k: int) -> dict[str, tuple[Call | None, Call | None]]:
-    """Each call of ours, with its counterpart if there is one."""
-    rng = np.random.default_rng(n)
-    points = rng.normal(size=(n, width)) + 3 * rng.normal(size=(k, width))[rng.integers(k, size=n)]
-    start = {"init": points[:k], "max_iter": 20}
-    run = km.kmeans(points, k, **start)
-    timed: dict[str, tuple[Call | None, Call | None]] = {
-        "kmeans, given start": (
-            lambda: km.kmeans(points, k, **start),
-            lambda: KMeans(k, n_init=1, tol=0, **start).fit(points),
-        ),
-        "kmeans, 10 restarts": (
-            lambda: km.kmeans(points, k, max_iter=20),
-            lambda: KMeans(k, n_init=10, tol=0, max_iter=20, random_state=0).fit(points),
-        ),
-        "silhouette": (
-            lambda: km.silhouette(points, run.labels),
-            lambda: silhouette_score(points, run.labels),
-        ),
-        "davies_bouldin": (
+def calls(n: int, width: int, k: int, folder: Path) -> dict[str, list[Call]]:
+    """Each call of ours, followed by scikit-learn's if it has one."""
+    points = blobs(n, width, k)
+    run = km.kmeans(points, k)
+    timed: dict[str, list[Call]] = {
+        "kmeans": [
+            lambda: km.kmeans(points, k),
+            lambda: KMeans(k, n_init=10, random_state=0).fit(points),
+        ],
+        "every step's WCV": [
+            lambda: [step.wcv for step in km.kmeans(points, k, init=run.start.centroids).steps]
+        ],
+        "davies_bouldin": [
             lambda: km.davies_bouldin(points, run.labels),
             lambda: davies_bouldin_score(points, run.labels),
-        ),
-        "explain, as HTML": (lambda: km.explain(run)._repr_html_(), None),
-        "plot": (lambda: km.plot(run), None),
-        "stepper, first frame": (lambda: km.widgets.stepper(run), None),
+        ],
+        "choose_k": [lambda: km.choose_k(points)],
+        "explain, as HTML": [lambda: km.explain(run)._repr_html_()],
+        "plot": [lambda: km.plot(run)],
+        "stepper, first frame": [lambda: km.widgets.stepper(run)],
     }
-    if n > MOST_SILHOUETTE_ROWS:
-        timed["silhouette"] = None, None
+    if n <= MOST_PAIRED_ROWS:
+        timed["silhouette"] = [
+            lambda: km.silhouette(points, run.labels),
+            lambda: silhouette_score(points, run.labels),
+        ]
+    if n <= MOST_SLOW_ROWS:
+        table = pd.DataFrame(points.round(2)).add_prefix("Ukuran ").rename("Desa {}".format)
+        table.to_csv(folder / f"{n}.csv", sep=";", decimal=",", index_label="Nama")
+        table.to_excel(folder / f"{n}.xlsx", index_label="Nama")
+        for ending in ("csv", "xlsx"):
+            read = partial(km.read_table, folder / f"{n}.{ending}", quiet=True)
+            timed[f"read_table, .{ending}"] = [read]
+        for ending in ("html", "docx", "xlsx"):
+            out = folder / f"out.{ending}"
+            timed[f"analyze, to .{ending}"] = [lambda out=out: km.analyze(table, k).save(out)]
     return timed
 
 
 def main() -> None:
-    columns = [calls(*shape) for shape in SHAPES]
     print("| ms (scikit-learn) |", " | ".join(f"{n:,}×{d}, K={k}" for n, d, k in SHAPES), "|")
     print("|---" * (len(SHAPES) + 1) + "|")
-    for name in columns[0]:
-        times = [map(milliseconds, column[name]) for column in columns]
-        cells = [f"{ours} ({theirs})" if theirs else ours for ours, theirs in times]
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
-    for module in ("numpy", "kmeans_lib"):
-        command = [sys.executable, "-c", f"import {module}"]
-        print(f"\nimport {module}: {milliseconds(lambda c=command: subprocess.check_call(c))} ms")
+    with TemporaryDirectory() as folder:
+        columns = [calls(*shape, Path(folder)) for shape in SHAPES]
+        for name in columns[0]:
+            times = [[*map(milliseconds, column.get(name, []))] for column in columns]
+            cells = ["{} ({})".format(*each) if each[1:] else "".join(each) for each in times]
+            print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    print("\n| A new process, with | ms |\n|---|---|")
+    for name, command in STARTS.items():
+        print(f"| {name} | {milliseconds(partial(subprocess.check_output, command))} |")
 
 
 if __name__ == "__main__":

@@ -46,17 +46,22 @@ def explorers_of(path: Path) -> Iterator[tuple[str, Explorer]]:
                 yield last, eval(last, names)
 
 
-def in_the_kernel(explorer: Explorer) -> list[float]:
+def notches(control: ui.Widget, most: int = NOTCHES) -> tuple[str, list[int]]:
+    """The trait that moves a slider or menu, and some other values for it, evenly spread."""
+    if control.has_trait("index"):
+        name, values = "index", range(len(control.options))
+    elif isinstance(control, ui.IntSlider):
+        name, values = "value", range(control.max + 1)
+    else:
+        return "value", []
+    return name, [v for v in values[:: -(-len(values) // most)] if v != getattr(control, name)]
+
+
+def in_the_kernel(explorer: Explorer, most_notches: int = NOTCHES) -> list[float]:
     times = []
     for control in list(controls_of(explorer)):
-        if control.has_trait("index"):
-            name, values = "index", range(len(control.options))
-        elif isinstance(control, ui.IntSlider):
-            name, values = "value", range(control.max + 1)
-        else:
-            continue
-        first = getattr(control, name)
-        for value in [v for v in values[:: -(-len(values) // NOTCHES)] if v != first]:
+        name, values = notches(control, most_notches)
+        for value in values:
             started = time.perf_counter()
             setattr(control, name, value)
             times.append(1000 * (time.perf_counter() - started))

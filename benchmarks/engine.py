@@ -28,6 +28,7 @@ from sklearn.metrics import silhouette_score
 from sklearnex.cluster import KMeans as IntelKMeans
 
 import kmeans_lib as km
+from benchmarks.data import blobs, uniform
 from kmeans_lib.core.arrays import Floats
 from kmeans_lib.core.engine import ENGINE
 from kmeans_lib.core.inputs import as_dataset
@@ -42,17 +43,6 @@ LARGE = 20_000  # rows, from which a workload counts towards the mean
 PROGRAMS = ["ours", "Lloyd", "Elkan", "intelex", "Faiss"]
 
 Call = Callable[[], Any]
-
-
-def blobs(n: int, width: int, k: int, apart: float = 2) -> Floats:
-    rng = np.random.default_rng(n)
-    return (
-        rng.normal(size=(n, width)) + apart * rng.normal(size=(k, width))[rng.integers(k, size=n)]
-    )
-
-
-def uniform(n: int, width: int) -> Floats:
-    return np.random.default_rng(n).random((n, width))
 
 
 @dataclass

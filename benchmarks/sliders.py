@@ -1,107 +1,134 @@
-"""From key press to new picture in real JupyterLab: the stepper against `interact` with pyplot.
+"""From key press to new picture in real JupyterLab: each explorer against `interact` with pyplot.
 
-Both draw the same figure with the same drawing code, in one kernel, in alternating rounds. The
-stepper also rewrites its tables and arithmetic; `interact` shows the picture alone.
+    python -m benchmarks.sliders [LECTURE...]     by number; 0 is the stepper on larger data
+
+Four of the explorer's frames are computed beforehand. Both programs then draw them with the same
+drawing code, in one kernel, in alternating rounds. The explorer also rewrites its tables and
+arithmetic; `interact` shows the pictures alone.
 """
 
+import re
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import ipywidgets as ui
+import matplotlib.pyplot as plt
 from playwright.sync_api import Locator
 
-from tests.browser import Lab, jupyter_lab, slider, write_notebook
-
-ROUNDS = 5
-KEYS = ["ArrowRight"] * 3 + ["ArrowLeft"] * 3
-
-SETUP = """
-import ipywidgets, matplotlib.pyplot as plt, numpy as np
 import kmeans_lib as km
+from benchmarks.course import STOPWATCH, explorers_of, notches
+from benchmarks.data import blobs
+from kmeans_lib.course.folders import CHECKOUT_NOTEBOOKS, notebooks_in
 from kmeans_lib.plots.canvas import DPI, STYLE
+from kmeans_lib.widgets.explorer import Explorer, Frame
+from tests.browser import Lab, jupyter_lab, slider, write_notebook
+from tests.controls import controls_of
 
-plt.rcParams.update(STYLE)
-
-def cloud(n, width, k):
-    rng = np.random.default_rng(n)
-    points = rng.normal(size=(n, width)) + 2 * rng.normal(size=(k, width))[rng.integers(k, size=n)]
-    return km.kmeans(points, k, init=points[:k])
-
-def find(widget, label):
-    if getattr(widget, "description", None) == label:
-        return widget
-    return next(filter(None, (find(w, label) for w in getattr(widget, "children", ()))), None)
-
-def with_interact(run, label):
-    # The frames are made beforehand, so `interact` is charged for drawing only.
-    explorer = km.widgets.stepper(run)
-    control, frames = find(explorer, label), []
-    name = "index" if control.has_trait("index") else "value"
-    for _ in range(4):
-        frames.append(explorer.frame.panels[0])
-        setattr(control, name, getattr(control, name) + 1)
-
-    @ipywidgets.interact(posisi=ipywidgets.IntSlider(0, max=3))
-    def draw(posisi):
-        frame = frames[posisi]
-        _, ax = plt.subplots(figsize=frame.backdrop.size, dpi=DPI)
-        frame.backdrop.draw(ax)
-        frame.backdrop.finish(ax)
-        frame(ax)
-        plt.show()
-
-contoh_1 = km.kmeans(km.load("contoh_1"), 2, init=[2, 4], metric="manhattan")
-contoh_2 = km.kmeans(km.load("nilai_mahasiswa"), 2, init=[[60, 50], [80, 70]])
+ROUNDS = 3
+FRAMES = 4
+KEYS = ["ArrowRight"] * (FRAMES - 1) + ["ArrowLeft"] * (FRAMES - 1)
+LABEL = "posisi"
+LARGER = [(514, 6, 4), (5140, 6, 4)]
+SETUP = """
+import sys
+sys.path.append({root!r})
+from benchmarks.sliders import cases, frames_of, with_explorer, with_interact
+frames = {{name: frames_of(explorer) for name, explorer in cases({lecture}).items()}}
 """
 
-CASES = [
-    ("contoh_1", "Langkah"),
-    ("contoh_2", "Langkah"),
-    ("contoh_2", "C1 awal: KCB"),
-    ("cloud(300, 2, 3)", "Langkah"),
-    ("cloud(300, 2, 3)", "C1 awal: Atribut 1"),
-    ("cloud(514, 6, 4)", "Langkah"),
-    ("cloud(5000, 2, 5)", "Langkah"),
-]
 
-# Resolves with the milliseconds from the key going down until a new image in the cell has loaded.
-STOPWATCH = """cell => {
-    window.lap = new Promise(done => {
-        let pressed;
-        const once = {capture: true, once: true};
-        document.addEventListener('keydown', event => pressed = event.timeStamp, once);
-        cell.addEventListener('load', () => done(performance.now() - pressed), once);
-    });
-}"""
+def cases(lecture: int) -> dict[str, Explorer]:
+    if lecture == 0:
+        runs = [km.kmeans(blobs(n, width, k), k, init="partition") for n, width, k in LARGER]
+        return {f"stepper, {len(run.data):,} rows": km.widgets.stepper(run) for run in runs}
+    path = notebooks_in(CHECKOUT_NOTEBOOKS / "kuliah")[lecture - 1]
+    return {re.findall(r"\w+", code)[2]: explorer for code, explorer in explorers_of(path)}
 
 
-def laps(lab: Lab, cell: Locator, label: str) -> list[float]:
-    slider(cell, label).first.focus()
+def frames_of(explorer: Explorer) -> list[Frame]:
+    """The first frames with different pictures, as its controls are moved one after another."""
+
+    def moves() -> Iterator[None]:
+        yield
+        for control in list(controls_of(explorer)):
+            name, values = notches(control)
+            yield from (setattr(control, name, value) for value in values)
+
+    found: dict[bytes, Frame] = {}
+    for _ in moves():
+        if explorer.frame and len(found) < FRAMES:
+            found[b"".join(picture.value for picture in explorer.pictures)] = explorer.frame
+    return (2 * [*found.values()])[:FRAMES]
+
+
+def with_explorer(frames: list[Frame]) -> Explorer:
+    position = ui.IntSlider(0, max=FRAMES - 1, description=LABEL)
+    return Explorer([position], lambda: frames[position.value])
+
+
+def with_interact(frames: list[Frame]) -> None:
+    plt.rcParams.update(STYLE)
+
+    def draw(posisi: int) -> None:
+        for panels in filter(None, [frames[posisi].panels, frames[posisi].strip]):
+            widths, heights = zip(*(panel.backdrop.size for panel in panels), strict=True)
+            size = {"figsize": (sum(widths), max(heights)), "width_ratios": widths}
+            _, (axes,) = plt.subplots(1, len(panels), dpi=DPI, squeeze=False, **size)
+            for ax, panel in zip(axes, panels, strict=True):
+                panel.backdrop.draw(ax)
+                panel.backdrop.finish(ax)
+                panel(ax)
+        plt.show()
+
+    ui.interact(draw, posisi=ui.IntSlider(0, max=FRAMES - 1))
+
+
+def laps(lab: Lab, cell: Locator) -> list[float]:
+    """Milliseconds from each key press until the last picture has loaded."""
+    slider(cell, LABEL).first.focus()
     times = []
     for key in KEYS:
-        lab.page.wait_for_timeout(200)
-        cell.evaluate(STOPWATCH)
+        lab.page.evaluate("window.laps = []")
         lab.page.keyboard.press(key)
-        times.append(lab.page.evaluate("window.lap"))
+        lab.page.wait_for_function(
+            "laps.length && jupyterapp.shell.currentWidget.sessionContext.session.kernel.status"
+            " === 'idle'",
+            polling=150,
+        )
+        lab.page.wait_for_timeout(100)
+        times.append(lab.page.evaluate("window.laps")[-1])
     return times
 
 
-def main() -> None:
-    print("| Run | Slider | stepper (ms) | interact (ms) | Ratio |\n|---|---|---|---|---|")
+def main(lectures: list[int]) -> None:
+    print("| Lecture | Explorer | Ours (ms) | interact (ms) | Ratio | First visits |")
+    print("|---" * 6 + "|")
     with TemporaryDirectory() as folder, jupyter_lab(folder) as lab:
-        for number, (run, label) in enumerate(CASES):
-            ours, theirs = f"km.widgets.stepper({run})", f"with_interact({run}, {label!r})"
-            write_notebook(Path(folder, f"{number}.ipynb"), SETUP, ours, theirs)
-            lab.open(f"{number}.ipynb")
+        for lecture in lectures:
+            codes = {
+                name: [f"with_{how}(frames[{name!r}])" for how in ("explorer", "interact")]
+                for name in cases(lecture)
+            }
+            setup = SETUP.format(root=str(Path(__file__).parents[1]), lecture=lecture)
+            cells = [code for pair in codes.values() for code in pair]
+            write_notebook(Path(folder, f"{lecture}.ipynb"), setup, *cells)
+            lab.open(f"{lecture}.ipynb")
             lab.run_all()
-            fast, slow = [], []
-            for _ in range(ROUNDS):
-                fast += laps(lab, lab.cell(ours), label)
-                slow += laps(lab, lab.cell(theirs), "posisi")
-            a, b = median(fast), median(slow)
-            print(f"| {run} | {label} | {a:.0f} | {b:.0f} | {b / a:.1f}× |", flush=True)
+            for name, pair in codes.items():
+                fast, slow = [], []
+                for code in pair:
+                    lab.cell(code).evaluate(STOPWATCH)
+                for _ in range(ROUNDS):
+                    fast += laps(lab, lab.cell(pair[0]))
+                    slow += laps(lab, lab.cell(pair[1]))
+                a, b, first = median(fast), median(slow), median(fast[: FRAMES - 1])
+                figures = f"{a:.0f} | {b:.0f} | {b / a:.1f}× | {b / first:.1f}×"
+                print(f"| {lecture or ''} | {name} | {figures} |", flush=True)
             lab.command("docmanager:save")
 
 
 if __name__ == "__main__":
-    main()
+    main([*map(int, sys.argv[1:])] or [*range(1, 11), 0])
