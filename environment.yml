@@ -17,6 +17,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - pillow>=10.4
+  - psutil>=5.9
   - python-calamine>=0.4
   - python-docx>=1.1
   - scikit-learn>=1.6
@@ -29,6 +30,7 @@ dependencies:
   - nbval>=0.11
   - openpyxl>=3.1
   - pytest>=8
+  - pytest-xdist>=3.6
   - pyyaml>=6
   - ruff>=0.12
   - pip
