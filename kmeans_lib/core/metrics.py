@@ -13,6 +13,10 @@ LAMBDAS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
 MOST_PAIRED_ROWS = 50_000  # for work that grows as N²
 BLOCK_CELLS = 2**16  # coordinate gaps held at once: half a megabyte, which stays in the CPU's cache
 
+# Until glibc has seen a larger array freed, it returns each block to the system and asks for it
+# again, which takes longer than the arithmetic. This one is never touched, so it costs nothing.
+np.empty(16 * BLOCK_CELLS)
+
 
 @dataclass(frozen=True)
 class Metric:
