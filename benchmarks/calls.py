@@ -21,14 +21,22 @@ SHAPES = [(7, 2, 2), (70, 2, 2), (514, 6, 4), (5_140, 6, 4), (200_000, 3, 8)]
 MOST_SLOW_ROWS = 10_000  # for reading and saving; `reports` times those on larger tables
 PYTHON = sys.executable, "-c"
 SMALL_RUN = "import kmeans_lib as km; run = km.kmeans([2, 3, 4, 10, 11], 2)"
+COMMANDS = {
+    **{name: f"course.{name}" for name in ("solve", "lab", "refresh")},
+    **{name: f"grading.{name}" for name in ("assign", "grade", "exam")},
+}
 STARTS = {
     "Python alone": [*PYTHON, "pass"],
     "a first `explain`": [*PYTHON, f"{SMALL_RUN}; km.explain(run)._repr_html_()"],
     "a first `plot`": [*PYTHON, f"{SMALL_RUN}; km.plot(run)"],
     "a first `stepper`": [*PYTHON, f"{SMALL_RUN}; km.widgets.stepper(run)"],
     "a first `read_table`": [*PYTHON, r"import kmeans_lib as km; km.read_table('x;y\n1;2\n3;5')"],
+    "a first `check`": [*PYTHON, "import kmeans_lib as km; km.check('jaka_distance', '500')"],
     "`kmeans --help`": [*KMEANS, "--help"],
-    "`kmeans solve --help`": [*KMEANS, "solve", "--help"],
+    **{
+        f"the imports of `kmeans {command}`": [*PYTHON, f"import kmeans_lib.cli, kmeans_lib.{job}"]
+        for command, job in COMMANDS.items()
+    },
 }
 
 Call = Callable[[], object]

@@ -40,7 +40,8 @@ ROUNDS = 5
 LONG_ROUND = 10  # seconds; after such a round, three are enough
 MOST_STEPS = 50
 LARGE = 20_000  # rows, from which a workload counts towards the mean
-PROGRAMS = ["ours", "Lloyd", "Elkan", "intelex", "Faiss"]
+PEERS = ["Lloyd", "Elkan", "intelex", "Faiss"]
+PROGRAMS = ["ours", "ours, NumPy", *PEERS]
 
 Call = Callable[[], Any]
 
@@ -175,6 +176,8 @@ def side_by_side(work: Workload) -> dict[str, float]:
     """Each program's median time, once all are loaded."""
     names = {"km": km, "x": work.points, "starts": work.starts}
     calls = {"ours": partial(eval, work.code[0], names), **work.peers()}
+    if len(work.points) < LARGE:  # such work is not worth loading Numba for, so it seldom has it
+        calls["ours, NumPy"] = numpy_alone()(calls["ours"])
     rounds: list[list[float]] = []
     while len(rounds) < (3 if rounds and sum(rounds[-1]) > LONG_ROUND else ROUNDS):
         rounds.append([seconds(call) for call in calls.values()])
@@ -214,7 +217,7 @@ def main(words: list[str]) -> None:
             continue
         (work := make()).check()
         times = side_by_side(work)
-        ours, *peers = times.values()
+        ours, peers = times["ours"], [times[peer] for peer in PEERS if peer in times]
         gain, least_gain = min(peers[:2]) / ours, min(peers) / ours
         gains += [gain] * (len(work.points) >= LARGE)
         ratios = f"{gain:.1f}×", f"{least_gain:.1f}×"

@@ -16,7 +16,7 @@ from kmeans_lib.core.kmeans import kmeans
 from kmeans_lib.core.metrics import EUCLIDEAN
 from kmeans_lib.core.notation import Notation
 from kmeans_lib.data.photo import CREDIT, Pixels, load_photo
-from kmeans_lib.plots.backdrop import Backdrop, Scale
+from kmeans_lib.plots.backdrop import Backdrop, Drawing, Scale
 from kmeans_lib.plots.marks import Panel
 from kmeans_lib.report.document import Block, Paragraph, table_of
 from kmeans_lib.widgets import controls as make
@@ -24,6 +24,8 @@ from kmeans_lib.widgets.explorer import Explorer, Frame
 
 COUNTS = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64]
 VIEW = 480, 320  # the photograph is shrunk to fit in this many pixels
+RIGHT, TOP = VIEW[0] / 2, VIEW[1] / 2
+BOTTOM = -TOP - 30  # of the palette
 SAMPLE = 2000  # pixels that the palette is learnt from
 MOST_ITERATIONS = 20
 
@@ -44,7 +46,8 @@ def colours(photo: str | os.PathLike[str] | bytes | None = None) -> Explorer:
     different = as_dataset(pixels.points[firsts])
     most = len(distinct_rows(sample, np.arange(len(sample)), max(COUNTS)))
     counts = sorted({min(count, most) for count in COUNTS})
-    k, before = make.ladder_slider("Banyak warna", counts, min(4, most)), _panel("Asli", original)
+    k = make.ladder_slider("Banyak warna", counts, min(4, most))
+    before = Panel(_backdrop("Asli", scenery=_drawing(original)), [])
     notes = [
         f"Palet dipelajari dari {len(sample)} piksel, paling lama {MOST_ITERATIONS} iterasi.",
         *[CREDIT] * (photo is None),
@@ -54,7 +57,7 @@ def colours(photo: str | os.PathLike[str] | bytes | None = None) -> Explorer:
     def frame(k: int) -> Frame:
         run = kmeans(sample, k, n_init=1, max_iter=MOST_ITERATIONS, round_centroids=0)
         palette = run.centroids.astype(np.uint8)
-        nearest = palette[run.predict(different)]
+        nearest = palette.take(run.predict(different), axis=0)
         error = float(
             EUCLIDEAN.between(different.points, nearest.astype(float)) @ uses / len(pixels)
         )
@@ -65,29 +68,29 @@ def colours(photo: str | os.PathLike[str] | bytes | None = None) -> Explorer:
             table_of("", header, [[bits, write.percent(size), write.fixed(error)]]),
             Paragraph("Ukuran dihitung tanpa kompresi lain, dan sudah termasuk paletnya."),
         ]
-        after = _panel("Hasil dan paletnya", nearest[colour_of].reshape(original.shape), palette)
+        redrawn = nearest.take(colour_of, axis=0).reshape(original.shape)
+        after = Panel(_backdrop("Hasil dan paletnya"), [_drawing(redrawn, palette)])
         return Frame(f"Foto dengan {k} warna", [before, after], text, notes=notes)
 
     return Explorer([k], lambda: frame(k.value))
 
 
-def _panel(title: str, photo: Pixels, palette: Pixels | None = None) -> Panel:
+def _drawing(photo: Pixels, palette: Pixels | None = None) -> Drawing:
     """The photograph in the middle of the view, above a strip for the palette."""
     height, width = np.array(photo.shape[:2]) * min(VIEW[::-1] / np.array(photo.shape[:2]))
     pictures = [(photo, (-width / 2, width / 2, -height / 2, height / 2))]
-    half_width, half_height = VIEW[0] / 2, VIEW[1] / 2
     if palette is not None:
         dark_to_light = palette[np.argsort(palette.sum(axis=1), kind="stable")]
-        pictures.append(
-            (dark_to_light[None], (-half_width, half_width, -half_height - 30, -half_height - 8))
-        )
+        pictures.append((dark_to_light[None], (-RIGHT, RIGHT, BOTTOM, -TOP - 8)))
 
     def draw(ax: Axes) -> None:
         for picture, extent in pictures:
-            ax.add_image(AxesImage(ax, data=picture, extent=extent, interpolation="nearest"))
+            opaque = np.asarray(Image.fromarray(picture).convert("RGBA"))  # drawn twice as fast
+            ax.add_image(AxesImage(ax, data=opaque, extent=extent, interpolation="nearest"))
 
-    x, y = (
-        Scale("", (-half_width, half_width), (), 0),
-        Scale("", (-half_height - 30, half_height), (), 0),
-    )
-    return Panel(Backdrop(x, y, title=title, size=(4.6, 3.6), most_unequal=math.inf), [draw])
+    return draw
+
+
+def _backdrop(title: str, scenery: Drawing | None = None) -> Backdrop:
+    x, y = Scale("", (-RIGHT, RIGHT), (), 0), Scale("", (BOTTOM, TOP), (), 0)
+    return Backdrop(x, y, title=title, size=(4.6, 3.6), most_unequal=math.inf, scenery=scenery)
