@@ -38,7 +38,7 @@ def milliseconds(opener: Callable[[], Explorer]) -> str:
     try:
         explorer = opener()
     except km.InputError:
-        return "refused | | "
+        return "refused | |"
     opening, moves = 1000 * (time.perf_counter() - began), in_the_kernel(explorer)
     return f"{opening:,.0f} | {median(moves):,.0f} | {max(moves):,.0f}"
 

@@ -126,7 +126,17 @@ def test_points_a_hair_from_the_border_are_predicted_alike(p):
             assert np.array_equal(run.predict((one + other) / 2 + hairs), expected)
 
 
-def test_most_rows_are_neither_measured_again_nor_left_to_numpy(monkeypatch):
+@pytest.mark.parametrize(("shape", "has_ties"), [("grid of ties", True), ("blobs", False)])
+def test_the_worked_solution_is_the_same(shape, has_ties):
+    points = SHAPES[shape](np.random.default_rng(0), (300, 2))
+    with running_on(0):
+        expected = str(km.explain(km.kmeans(points, 4, n_init=1)))
+    with running_on(2):
+        assert str(km.explain(km.kmeans(points, 4, n_init=1))) == expected
+    assert ("Jarak sama (seri):" in expected) == has_ties
+
+
+def test_few_rows_are_measured_again_and_none_but_ties_left_to_numpy(monkeypatch):
     points = np.random.default_rng(0).normal(size=(5000, 2)) + 1e6
     left, plain = [], follower.assign
     monkeypatch.setattr(follower, "assign", lambda x, *rest: left.append(len(x)) or plain(x, *rest))
@@ -136,7 +146,7 @@ def test_most_rows_are_neither_measured_again_nor_left_to_numpy(monkeypatch):
         tracker.assign(centroids)
         centroids = tracker.means()
     assert tracker.renewed < 1000
-    assert sum(left) < 20
+    assert left == []
 
 
 def test_a_run_that_turns_compiled_midway_is_the_same(monkeypatch):

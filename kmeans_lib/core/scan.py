@@ -53,3 +53,14 @@ def assign_once(data: Dataset, centroids: Floats, metric: Metric, slack: float) 
     from kmeans_lib.core.compiled.follower import Follower
 
     return Follower(data, centroids, metric, slack, adds_up=False).assign(centroids).astype(np.intp)
+
+
+def possible_ties(data: Dataset, centroids: Floats, metric: Metric) -> Indices:
+    """Rows among which are all that lie equally near two centroids."""
+    if not ENGINE.compiles(data.points, len(centroids)):
+        return np.arange(len(data))
+    from kmeans_lib.core.compiled.follower import Follower
+
+    follower = Follower(data, centroids, metric, data.slack, adds_up=False)
+    follower.assign(centroids)
+    return np.flatnonzero(follower.points.leads <= 0)

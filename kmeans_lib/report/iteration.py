@@ -12,6 +12,7 @@ from kmeans_lib.core.notation import Notation, cluster_names, listed
 from kmeans_lib.core.objective import squared_errors
 from kmeans_lib.core.rounding import first_least, tied_for_least
 from kmeans_lib.core.run import Run
+from kmeans_lib.core.scan import possible_ties
 from kmeans_lib.report import arithmetic, centroids
 from kmeans_lib.report.document import (
     Block,
@@ -51,9 +52,12 @@ class Iteration:
 
     @cached_property
     def tied_rows(self) -> Indices:
-        tables = map(self.step.distances_of, blocks(len(self.data), self.step.centroids.size))
-        counts = [tied_for_least(table, self.data.slack).sum(axis=1) for table in tables]
-        return np.flatnonzero(np.concatenate(counts) > 1)
+        rows = possible_ties(self.data, self.step.centroids, self.run.rules.metric)
+        nearest = np.empty_like(rows)
+        for part in blocks(len(rows), self.step.centroids.size):
+            table = self.step.distances_of(rows[part])
+            nearest[part] = tied_for_least(table, self.data.slack).sum(axis=1)
+        return rows[nearest > 1]
 
     def distance_lines(self, rows: Sequence[int]) -> Equations:
         """The distance from each of these rows to each centroid, substituted."""

@@ -5,9 +5,10 @@ the lead shrinks by at most the shift of its own plus the largest other shift (H
 the point need not be looked at until its lead has run out.
 
 It is then measured in float32, which is twice as fast, and the rounding error is taken off its
-lead. Whatever is left without a lead, every tie included, goes to NumPy's `assign`. So the tie rule
-is written once, and the labels are the same with or without this module. So are the sums, which
-are exact, although only the points that change cluster are taken out and put in.
+lead. A point left without one is measured in float64, and whatever is still close, every tie
+included, goes to NumPy's `assign`. So the tie rule is written once, and the labels are the same
+with or without this module. So are the sums, which are exact, although only the points that change
+cluster are taken out and put in.
 """
 
 import numpy as np

@@ -24,6 +24,7 @@ GROUP = 4  # attributes measured in one trip to memory; tiles and partners are p
 NO_KEY = np.int32(0x7F800000)  # the bits of float32's infinity
 ZERO, ONE = np.float32(0), np.float32(1)  # plain numbers would widen float32 arithmetic
 EPSILON = 2.0**-23  # twice the relative error of one float32 operation
+FINER = 2.0**-20  # float64 errs 2⁻²⁹ times as much; the rest covers the tie rule's relative part
 SHRINK = np.float32(1 - 2 * EPSILON)  # outweighs the rounding of one float32 subtraction
 
 Array = NDArray[Any]
@@ -84,6 +85,11 @@ def grown(total: Any, gap: Any, p: float) -> Any:
 
 
 @helper
+def is_usual(p: float) -> bool:
+    return p == 1 or p == 2 or p == math.inf
+
+
+@helper
 def rank(tile: Array, count: int, partners: Array, c: int, p: float, ranks: Array) -> None:
     """From the first `count` points of the tile to partner `c`: D² if Euclidean, otherwise D."""
     for group in range(len(tile) // GROUP):
@@ -93,7 +99,7 @@ def rank(tile: Array, count: int, partners: Array, c: int, p: float, ranks: Arra
             total = ranks[i] if group else ZERO
             total = grown(grown(total, tile[j, i] - w, p), tile[j + 1, i] - x, p)
             ranks[i] = grown(grown(total, tile[j + 2, i] - y, p), tile[j + 3, i] - z, p)
-    if p != 1 and p != 2 and p != math.inf:
+    if not is_usual(p):
         for i in range(count):  # as in `Metric.length`, relative to the largest gap, found above
             powers = 0.0
             for j in range(len(tile)):
@@ -210,6 +216,18 @@ def find_leads(
 
 
 @helper
+def look_again(point: Floats, centroids: Floats, sketch: Sketch) -> int:
+    """The centroid that is clearly nearest in float64, or K if there is none."""
+    nearest, least, second = 0, math.inf, math.inf
+    for c in range(len(centroids)):
+        length = farthest_apart(point, centroids[c], sketch)
+        nearest = c if length < least else nearest
+        least, second = min(least, length), min(second, max(least, length))
+    lead = second * (1 - FINER * sketch.relative_error) - least
+    return nearest if is_usual(sketch.p) and lead > sketch.least_blur else len(centroids)
+
+
+@helper
 def transfer(points: Points, row: int, new: Any, tally: Floats) -> None:
     """Take a row out of its cluster and that cluster's tally, and put it into another."""
     old, width = points.labels[row], len(points.anchors)
@@ -228,8 +246,7 @@ def follow(
 ) -> int:
     """Renew each label whose lead is gone, and count those. One too close to call becomes K."""
     (drawn, blurs), losses = draw_centroids(new, sketch), find_losses(old, new, sketch)
-    k, width = drawn.shape
-    tile, leads = np.zeros((width, TILE), np.float32), np.empty(TILE, np.float32)
+    tile, leads = np.zeros((drawn.shape[1], TILE), np.float32), np.empty(TILE, np.float32)
     gone, due = np.empty(STRETCH, np.uint8), np.empty(STRETCH, np.uintp)
     keys, renewed = np.empty((2, TILE), np.int32), 0
     for first in range(begin, end, STRETCH):
@@ -239,9 +256,10 @@ def follow(
             draw_points(points.columns, rows, sketch, tile)
             find_leads(tile, len(rows), drawn, sketch, keys, leads)
             for i in range(len(rows)):
-                nearest = np.uintp(keys[0, i] & sketch.label_mask)
-                lead = leads[i] - blurs[nearest]
-                points.leads[rows[i]], label = lead, nearest if lead > 0 else np.uintp(k)
+                label = np.uintp(keys[0, i] & sketch.label_mask)
+                points.leads[rows[i]] = lead = leads[i] - blurs[label]
+                if not lead > 0:
+                    label = np.uintp(look_again(points.columns[:, rows[i]], new, sketch))
                 if label != points.labels[rows[i]]:
                     transfer(points, rows[i], label, tally)
         renewed += count
