@@ -10,6 +10,7 @@ arithmetic; `interact` shows the pictures alone.
 import re
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -51,16 +52,20 @@ def cases(lecture: int) -> dict[str, Explorer]:
 def frames_of(explorer: Explorer) -> list[Frame]:
     """The first frames with different pictures, as its controls are moved one after another."""
 
-    def moves() -> Iterator[None]:
-        yield
-        for control in list(controls_of(explorer)):
+    def moves(controls: list[ui.Widget]) -> Iterator[None]:
+        for control in controls:
             name, values = notches(control)
             yield from (setattr(control, name, value) for value in values)
 
+    # Some controls wait for a certain choice in the first one, so those pairs are tried last.
+    first, *others = controls_of(explorer)
+    pairs = (None for _ in moves([first]) for _ in moves(others))
     found: dict[bytes, Frame] = {}
-    for _ in moves():
-        if explorer.frame and len(found) < FRAMES:
+    for _ in chain([None], moves([first, *others]), pairs):
+        if explorer.frame:
             found[b"".join(picture.value for picture in explorer.pictures)] = explorer.frame
+        if len(found) == FRAMES:
+            break
     return (2 * [*found.values()])[:FRAMES]
 
 
