@@ -14,8 +14,8 @@ import pytest
 from kmeans_lib.grading.assign import assign
 from kmeans_lib.grading.batch import sandbox_problem
 from kmeans_lib.grading.classroom import Classroom
+from kmeans_lib.grading.launcher import Limits
 from kmeans_lib.grading.roster import Student
-from kmeans_lib.grading.sandbox import Limits
 
 SECRET = "rahasia-untuk-pengujian"
 SYLLABLES = ["ba", "di", "ku", "le", "mo", "na", "ri", "su", "te", "wo", "ya"]
@@ -75,7 +75,7 @@ class Work:
         head, body = self.source(name).split("\n", 1)
         return self.answer(name, f"{head}\n    {line.replace(chr(10), chr(10) + '    ')}\n{body}")
 
-    def add(self, source, at=4):
+    def add(self, source, at=5):
         new = {"cell_type": "code", "source": source, "metadata": {}, "outputs": []}
         self.cells.insert(at, {**new, "execution_count": None, "id": f"x{len(self.cells)}"})
         return self
