@@ -23,6 +23,7 @@ PYTHON = sys.executable, "-c"
 SMALL_RUN = "import kmeans_lib as km; run = km.kmeans([2, 3, 4, 10, 11], 2)"
 COMMANDS = {
     **{name: f"course.{name}" for name in ("solve", "lab", "refresh")},
+    "init": "course.edition",
     **{name: f"grading.{name}" for name in ("assign", "grade", "exam")},
 }
 STARTS = {

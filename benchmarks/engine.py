@@ -6,10 +6,11 @@ Every program gets the same starts and takes the same number of steps. Where the
 ours are drawn inside the timed call, and the peers are given them for nothing.
 """
 
+import gc
 import os
+import shutil
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory
+from timeit import timeit
 from typing import Any
 
 import faiss
@@ -29,6 +31,7 @@ from sklearnex.cluster import KMeans as IntelKMeans
 
 import kmeans_lib as km
 from benchmarks.data import blobs, uniform
+from benchmarks.quiet import undisturbed
 from kmeans_lib.core.arrays import Floats
 from kmeans_lib.core.engine import ENGINE
 from kmeans_lib.core.inputs import as_dataset
@@ -166,10 +169,7 @@ def numpy_alone() -> Iterator[None]:
 
 
 def seconds(call: Call) -> float:
-    time.sleep(0.2)  # the last program's threads may still be spinning
-    began = time.perf_counter()
-    call()
-    return time.perf_counter() - began
+    return undisturbed(partial(timeit, call, setup=gc.enable, number=1))
 
 
 def side_by_side(work: Workload) -> dict[str, float]:
@@ -191,11 +191,17 @@ def first_calls(work: Workload) -> list[float]:
         ours, theirs = f"import kmeans_lib as km; {work.code[0]}", work.code[1]
         load = "import numpy, time; x, *starts = numpy.load('in.npz').values()"
         timed = "{}; began = time.perf_counter(); {}; print(time.perf_counter() - began)"
-        options = {"cwd": folder, "env": os.environ | {"NUMBA_CACHE_DIR": folder}}
-        return [
-            float(subprocess.check_output([sys.executable, "-c", timed.format(load, c)], **options))
-            for c in (ours, ours, theirs)
-        ]
+        cache = str(Path(folder, "cache"))
+        options = {"cwd": folder, "env": os.environ | {"NUMBA_CACHE_DIR": cache}}
+
+        def first(code: str, cold: bool = False) -> float:
+            if cold:
+                shutil.rmtree(cache, ignore_errors=True)
+            command = [sys.executable, "-c", timed.format(load, code)]
+            return float(subprocess.check_output(command, **options))
+
+        cases = [(ours, True), (ours, False), (theirs, False)]
+        return [undisturbed(partial(first, *case)) for case in cases]
 
 
 def row(*cells: object) -> None:

@@ -1,0 +1,33 @@
+"""Timings that other programs did not disturb. A busy core slows OpenMP's peers several times."""
+
+import os
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+import psutil
+
+PAUSE = 0.2  # seconds; the last program's threads may still be spinning
+MOST_BUSY = 0.2  # of one core
+CLOCK_TICKS = 0.03  # seconds by which the system's accounts may be off
+
+Result = TypeVar("Result")
+
+
+def used_by_others() -> float:
+    """Processor seconds so far, less those of this process and of its finished children."""
+    everyone = psutil.cpu_times()
+    return everyone.user + everyone.system - sum(os.times()[:4])
+
+
+def undisturbed(measure: Callable[[], Result]) -> Result:
+    """Wait for an idle machine, and measure again if it did not stay so."""
+    while True:
+        before = used_by_others()
+        time.sleep(PAUSE)
+        if used_by_others() - before > MOST_BUSY * PAUSE:
+            continue
+        before, began = used_by_others(), time.perf_counter()
+        result = measure()
+        if used_by_others() - before <= MOST_BUSY * (time.perf_counter() - began) + CLOCK_TICKS:
+            return result
