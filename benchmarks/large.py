@@ -16,6 +16,7 @@ from PIL import Image
 import kmeans_lib as km
 from benchmarks.course import in_the_kernel
 from benchmarks.data import blobs
+from benchmarks.quiet import undisturbed
 
 SIZE = 4000, 3000
 IMPORT_ROUNDS = 15
@@ -62,11 +63,15 @@ def photo() -> None:
         for name, recipe in RECIPES.items():
             command = [sys.executable, "-c", QUANTISE.format(recipe)]
             print(f"| {name} | {subprocess.check_output(command, **options).strip()} |", flush=True)
-        colours = km.widgets.colours
-        began, explorer = time.perf_counter(), colours(path)
-        opening, moves = time.perf_counter() - began, in_the_kernel(explorer, most_notches=100)
-    print(f"\ncolours opens in {opening:.1f} s; a first visit to a notch takes", end=" ")
-    print(f"{median(moves):.0f} ms, and at most {max(moves):.0f} ms.\n")
+        print(f"\n{undisturbed(lambda: colour_slider(path))}\n")
+
+
+def colour_slider(path: Path) -> str:
+    colours = km.widgets.colours
+    began, explorer = time.perf_counter(), colours(path)
+    opening, moves = time.perf_counter() - began, in_the_kernel(explorer, most_notches=100)
+    each = ", ".join(f"{move:.0f}" for move in moves)
+    return f"colours opens in {opening:.1f} s. A first visit to each other notch takes {each} ms."
 
 
 def kept_memory() -> None:

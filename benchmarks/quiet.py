@@ -17,7 +17,8 @@ Result = TypeVar("Result")
 def used_by_others() -> float:
     """Processor seconds so far, less those of this process and of its finished children."""
     everyone = psutil.cpu_times()
-    return everyone.user + everyone.system - sum(os.times()[:4])
+    busy = everyone.user + everyone.system + getattr(everyone, "nice", 0)
+    return busy - sum(os.times()[:4])
 
 
 def undisturbed(measure: Callable[[], Result]) -> Result:

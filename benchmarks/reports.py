@@ -2,12 +2,14 @@
 
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.quiet import undisturbed
 from tests.browser import KMEANS
 
 ROWS = [514, 10_000, 100_000]
@@ -42,7 +44,7 @@ def main() -> None:
         for n in ROWS:
             write_table(Path(folder, f"{n}.csv"), n)
         for name, options in JOBS.items():
-            times = [seconds(folder, f"{n}.csv", options) for n in ROWS]
+            times = [undisturbed(partial(seconds, folder, f"{n}.csv", options)) for n in ROWS]
             cells = " | ".join(f"{each:.1f}" for each in times)
             print(f"| {name} | {cells} | {times[-1] / times[-2]:.1f}× |", flush=True)
 
