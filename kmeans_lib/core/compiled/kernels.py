@@ -69,7 +69,7 @@ def kernel(fuse: bool) -> Callable[[Function], Function]:
 
 def helper(function: Function) -> Function:
     """Let kernels call this function."""
-    return cast(Function, register_jitable(error_model="numpy", forceinline=True)(function))
+    return register_jitable(error_model="numpy", forceinline=True)(function)
 
 
 split = helper(sums.split)
