@@ -15,6 +15,7 @@ dependencies:
   - nbclient>=0.10
   - nbconvert>=7.16
   - nbformat>=5.10
+  - numba>=0.61
   - numpy>=2.0
   - pandas>=2.2
   - pillow>=10.4

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kmeans_lib.core.arrays import Floats, Indices
+from kmeans_lib.core.arrays import Floats, Indices, largest_values
 from kmeans_lib.core.errors import InputError, quote
 from kmeans_lib.core.rounding import RELATIVE_ERROR
 
@@ -27,9 +27,14 @@ class Dataset:
         return len(self.points)
 
     @cached_property
+    def largest(self) -> Floats:
+        """Nilai mutlak terbesar pada setiap atribut."""
+        return largest_values(self.points)
+
+    @cached_property
     def slack(self) -> float:
         """Batas galat pembulatan: dua jarak yang selisihnya sekecil ini dianggap sama."""
-        return RELATIVE_ERROR * float(max(self.points.max(), -self.points.min(), self.magnitude))
+        return RELATIVE_ERROR * float(max(self.largest.max(), self.magnitude))
 
     @cached_property
     def features(self) -> tuple[str, ...]:
@@ -75,7 +80,9 @@ class Dataset:
     @cached_property
     def _names(self) -> list[str]:
         assert self.row_labels is not None
-        names = [label_text(label) for label in self.row_labels]
+        labels = self.row_labels
+        labels = labels.tolist() if hasattr(labels, "tolist") else labels  # faster than iterating
+        names = [label_text(label) for label in labels]
         uses = Counter(names)
         return [
             name if uses[name] == 1 else f"{name} (baris {row})"

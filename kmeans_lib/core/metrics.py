@@ -11,7 +11,11 @@ from kmeans_lib.core.errors import InputError, one_of, quote, real_number
 
 LAMBDAS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
 MOST_PAIRED_ROWS = 50_000  # for work that grows as N²
-BLOCK_CELLS = 2**17  # coordinate gaps held at once: one megabyte, which stays in the CPU's cache
+BLOCK_CELLS = 2**16  # coordinate gaps held at once: half a megabyte, which stays in the CPU's cache
+
+# Until glibc has seen a larger array freed, it returns each block to the system and asks for it
+# again, which takes longer than the arithmetic. This one is never touched, so it costs nothing.
+np.empty(16 * BLOCK_CELLS)
 
 
 @dataclass(frozen=True)
@@ -45,11 +49,6 @@ class Metric:
     def between(self, points: Floats, partners: Floats) -> Floats:
         """Jarak setiap titik ke pasangannya pada baris yang sama."""
         return self.length((points - partners).T)
-
-    def totals(self, points: Floats) -> Floats:
-        """Untuk setiap titik, jumlah jaraknya ke semua titik lain."""
-        parts = blocks(len(points), points.size)
-        return np.concatenate([self.distances(points, points[rows]).sum(axis=0) for rows in parts])
 
 
 EUCLIDEAN = Metric("euclidean", 2.0)

@@ -6,6 +6,7 @@ from kmeans_lib.core.arrays import Floats, Indices
 from kmeans_lib.core.centers import centers, medoid
 from kmeans_lib.core.dataset import Dataset
 from kmeans_lib.core.notation import Notation, cluster_name, cluster_names, listed, with_sign
+from kmeans_lib.core.pairs import total_distances
 from kmeans_lib.core.rounding import tied_for_least
 from kmeans_lib.core.run import Run
 from kmeans_lib.report import arithmetic
@@ -94,7 +95,7 @@ def _averages(
 
 def _medoid(run: Run, cluster: int, rows: Indices, used: Floats, write: Notation) -> list[Block]:
     points, metric = run.data.points[rows], run.rules.metric
-    totals = metric.totals(points)
+    totals = total_distances(points, metric)
     best = medoid(totals, run.data.slack)
     tied = tied_for_least(totals, run.data.slack * len(rows))
     fine = write if tied.all() else write.telling_apart(totals[best], totals[~tied].min())
