@@ -1,6 +1,6 @@
 """Grading tugas-2 beside nbgrader, and at ten times the size.
 
-    python run.py --group dev --group bench python -m benchmarks.grading [PART ...]
+    python run.py --group dev --with nbgrader python -m benchmarks.grading [PART ...]
 
 The parts are nbgrader, scale and others. Each command is timed whole, from start to exit.
 """

@@ -70,7 +70,7 @@ def test_word_splits_wide_tables_and_lists_every_row_of_the_result(tmp_path):
     assert all(sum(column.width.cm for column in table.columns) <= 14.01 for table in tables)
     headings = {cell.text for table in tables[:3] for cell in table.rows[0].cells}
     assert {f"Atribut {j}" for j in range(1, 15)} <= headings
-    (members,) = (table for table in tables if table.cell(0, 0).text == "No")
+    (members,) = (table for table in tables if table.cell(0, 0).text == "No.")
     assert len(members.rows) == 121
 
 
