@@ -90,9 +90,10 @@ def key_for_readings(
 ) -> Key:
     """For each fair reading of the centroids, with the squares under a root whole or shortened."""
     key = method.key(points, readings[0], others=[(points, each) for each in readings[1:]])
-    squares = [(points[:, None] - each) ** 2 for each in readings] * (metric.p == 2)
-    shortened = [np.sqrt(round_half_away(each, 2).sum(axis=2)) for each in squares]
-    return replace(key, also=[*key.also, *shortened])
+    if metric.p != 2:
+        return key
+    squares = (points[:, None] - np.array(readings)[:, None]) ** 2
+    return replace(key, also=[*key.also, *np.sqrt(round_half_away(squares, 2).sum(axis=3))])
 
 
 def _last_least(table: Floats) -> Indices:

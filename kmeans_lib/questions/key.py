@@ -104,8 +104,8 @@ class Key:
     def _within(self, given: Floats, low: ArrayLike, high: ArrayLike) -> Flags:
         """Between the least and the most that cutting or rounding makes of these ends."""
         ends = np.array([low, high], dtype=float)
-        rounded = [round_half_away(ends, self.decimals + more) for more in range(4)]
-        finer = 0.5 / 10 ** (self.decimals + 4)  # what rounding to still more decimals can change
+        rounded = [round_half_away(ends, self.decimals + more) for more in range(3)]
+        finer = 0.5 / 10 ** (self.decimals + 3)  # what rounding to still more decimals can change
         written = np.concatenate([ends - finer, ends + finer, cut(ends, self.decimals), *rounded])
         margin = NOISE * (1 + np.abs(np.nan_to_num(given, posinf=0, neginf=0)))
         above, below = written.min(axis=0) - margin <= given, given <= written.max(axis=0) + margin

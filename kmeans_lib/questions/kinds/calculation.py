@@ -143,7 +143,7 @@ class _Work:
         ]
         rows = numbers_of(page.distances, self.names, self.clusters)
         given, filled = self._grid(rows, key, "tabel jarak")
-        skipped = [] if key.accepts(given).all() else self._later_tables(given)
+        skipped = self._later_tables(given, key)
         self.has_jumped |= bool(skipped)
         key = replace(key, mistakes=[*key.mistakes, *reused, *skipped])
         marked = mark_numbers(
@@ -155,10 +155,12 @@ class _Work:
         true = method.right(self.points, self.unrounded)  # in which a tie is still a tie
         return marked, np.where(filled & np.isfinite(given), given, true), true
 
-    def _later_tables(self, given: Floats) -> list[Mistake]:
+    def _later_tables(self, given: Floats, key: Key) -> list[Mistake]:
         later = (step.distances for step in self.run.steps[self.number :])
         return [
-            Mistake("skipped", SKIPPED, each) for each in later if Key(each).accepts(given).all()
+            Mistake("skipped", SKIPPED, table)
+            for table in later
+            if (abs(table - given) < 0.01).all() and not key.accepts(given).all()
         ]
 
     def _labels(self, page: Page, own: Floats, true: Floats) -> tuple[Marked, Indices]:
