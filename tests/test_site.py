@@ -265,7 +265,9 @@ def test_a_page_sent_alone_shows_what_the_library_computes(own_site, visit, tmp_
         for source in frame.evaluate(PICTURES)
     )
     shown = np.array(Image.alpha_composite(*layers).convert("RGB"), int)
-    assert abs(shown - np.array(live.paint(live.frame.panels[0]).convert("RGB"))).max() < 64
+    errors = abs(shown - np.array(live.paint(live.frame.panels[0]).convert("RGB")))
+    assert errors.max() < 64
+    assert errors.mean() < 0.5  # the regions keep their tints
 
     assert not page.get_by_text("jawabannya 42").is_visible()
     page.get_by_text("Buka jawaban").click()

@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable
 from functools import lru_cache
 from html import escape
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -14,6 +15,7 @@ from kmeans_lib.plots.marks import Panel
 
 PALETTE = 128  # colours kept of a chart
 PHOTO = 10_000  # a picture with more colours than this is a photograph
+AREA = 400  # pixels; a colour that has more is kept exactly
 PIXELS_PER_EM = 16
 
 
@@ -47,12 +49,20 @@ def width_style(pixels: float) -> str:
     return f'style="--width:{pixels / PIXELS_PER_EM:.1f}"'
 
 
+def _in_few_colours(picture: Image.Image, exact: list[Any]) -> Image.Image:
+    """Left to itself, the quantiser makes one grey of the pale tints that tell regions apart."""
+    pixels = np.array(picture)
+    few = np.array(picture.quantize(PALETTE, Image.Quantize.FASTOCTREE).convert("RGBA"))
+    is_kept = np.isin(pixels.view(np.uint32), np.array(exact, np.uint8).view(np.uint32))
+    return Image.fromarray(np.where(is_kept, pixels, few))
+
+
 def _tag(picture: Image.Image, description: str = "") -> str:
     file = io.BytesIO()
-    if picture.getcolors(PHOTO) is None:
+    if (counts := picture.getcolors(PHOTO)) is None:
         picture.save(file, "WEBP", quality=85, method=2)
     else:
-        few = picture.quantize(PALETTE, Image.Quantize.FASTOCTREE)
+        few = _in_few_colours(picture, [colour for count, colour in counts if count > AREA])
         few.save(file, "WEBP", lossless=True, quality=30, method=2)  # quality is effort here
     source = f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode('ascii')}"
     size = f'width="{picture.width}" height="{picture.height}"'
